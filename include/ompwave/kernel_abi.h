@@ -1,0 +1,66 @@
+// The layouts through which a host runtime and a kernel talk. The first three are fixed by clang
+// and by LLVM's host runtime; ompwave's own fields go in globals of their own.
+#ifndef OMPWAVE_KERNEL_ABI_H
+#define OMPWAVE_KERNEL_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The host fills the global of this name in each image.
+#define DEVICE_ENVIRONMENT_SYMBOL "__omp_rtl_device_environment"
+struct device_environment {
+  uint32_t debug_kind;
+  uint32_t device_count;
+  uint32_t device_number;
+  uint32_t dynamic_lds_size;
+  uint64_t clock_frequency;
+  uint64_t indirect_call_table; // of struct indirect_call, sorted by host address
+  uint64_t indirect_call_count;
+  uint64_t hardware_parallelism;
+};
+_Static_assert(sizeof(struct device_environment) == 48, "LLVM's host ignores any other size");
+
+struct indirect_call {
+  uint64_t host_address;
+  uint64_t device_address;
+};
+
+// Bits of kernel_environment.exec_mode. Both are set in a kernel that OpenMPOpt converted to SPMD.
+enum { EXEC_MODE_GENERIC = 1, EXEC_MODE_SPMD = 2 };
+
+// clang emits one for each kernel, named after it with this suffix. A kernel without one is bare.
+#define KERNEL_ENVIRONMENT_SUFFIX "_kernel_environment"
+struct kernel_environment {
+  uint8_t use_generic_state_machine;
+  uint8_t may_use_nested_parallelism;
+  uint8_t exec_mode;
+  int32_t min_threads;
+  int32_t max_threads;
+  int32_t min_teams;
+  int32_t max_teams;
+  int32_t reduction_data_size;
+  int32_t reduction_buffer_length;
+  const void *ident;
+  void *dynamic_environment;
+};
+_Static_assert(sizeof(struct kernel_environment) == 48, "clang's KernelEnvironmentTy");
+_Static_assert(offsetof(struct kernel_environment, ident) == 32, "clang's KernelEnvironmentTy");
+
+// Kernel argument 0, in device memory, when the kernel has a teams reduction. Otherwise LLVM's host
+// passes all ones. It belongs to one launch at a time. The counters are zero when a kernel starts,
+// and the kernel leaves them zero, so that a queue uses the same one again without a copy.
+struct launch_environment {
+  uint32_t reduction_counters[2];
+  void *reduction_buffer; // at least reduction_buffer_length records of reduction_data_size bytes
+};
+_Static_assert(sizeof(struct launch_environment) == 16, "clang's KernelLaunchEnvironmentTy");
+
+// What ompwave's host tells its own device library. All zero under any other host.
+#define DEVICE_INFO_SYMBOL "__ompwave_device_info"
+struct device_info {
+  uint32_t compute_units; // the real count, which may differ from MAX_SM
+  uint32_t cancellation;  // cancel-var
+};
+_Static_assert(sizeof(struct device_info) == 8, "shared by host and device");
+
+#endif

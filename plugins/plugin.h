@@ -1,0 +1,173 @@
+// The function table in front of each vendor's driver. Plugins hold mechanisms; policy (what to
+// pool, when to wait, which grid) is libomptarget's.
+//
+// Any thread may call any function, but one thread at a time uses a queue. Work on a queue runs in
+// order, and each item sees the writes of those before it. Nothing waits unless its name says so.
+#ifndef OMPWAVE_PLUGIN_H
+#define OMPWAVE_PLUGIN_H
+
+#include "ompwave/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Each plugin defines these for itself.
+struct plugin_device;
+struct plugin_image;
+struct plugin_kernel;
+struct plugin_queue;
+struct plugin_event;
+
+struct device_properties {
+  char name[64];   // for people
+  char target[64]; // "gfx90a:sramecc+:xnack-", "sm_90"
+  uint32_t compute_units;
+  uint32_t wave_size;
+  uint32_t max_threads_per_team;
+  uint32_t max_threads_per_unit; // resident at once on one compute unit
+  uint32_t max_teams;            // in one launch
+  uint32_t lds_per_team;
+  uint64_t memory_size;
+  uint64_t clock_frequency;       // of the clock that kernels read, in Hz
+  bool reaches_host_memory;       // kernels can use any host address (XNACK)
+  bool is_apu;                    // host and device have the same physical memory
+  const char *host_memory_advice; // why kernels cannot use host addresses, and what to do
+};
+
+// An ELF image as the program holds it, or a patched copy.
+struct image_bytes {
+  const void *start;
+  size_t size;
+};
+
+enum memory_kind {
+  MEMORY_DEVICE,
+  // Pinned host memory at one address for host and device. Each side sees the other's writes only
+  // across the start or end of queued work, and a kernel's atomics on it work as on device memory.
+  MEMORY_PINNED,
+  // Pinned host memory that both sides can use while a kernel runs, with system-scope fences.
+  MEMORY_COHERENT,
+  MEMORY_MANAGED, // omp's "shared" memory: the driver may move it
+};
+
+struct kernel_resources {
+  uint32_t vector_registers;
+  uint32_t scalar_registers;
+  uint32_t lds_bytes;
+  uint32_t scratch_bytes;
+  uint32_t max_threads; // in a team
+  uint32_t wave_size;
+  bool dynamic_stack;
+};
+
+struct launch {
+  struct plugin_kernel *kernel;
+  uint32_t teams[3];
+  uint32_t threads[3];
+  uint32_t dynamic_lds;
+  uint32_t argument_count;
+  const uint64_t *arguments; // copied before `launch` returns
+};
+
+// When a copy or a kernel ran, in nanoseconds of CLOCK_MONOTONIC, from the device's timestamps.
+// Passing one to a queue operation asks for it; it is filled in when the queue has been waited for.
+struct work_times {
+  uint64_t start;
+  uint64_t end;
+};
+
+struct device_fault {
+  const char *cause;                  // in the driver's terms: "memory access fault", "trap"
+  const struct plugin_kernel *kernel; // null if the driver does not let us tell
+  bool has_address;
+  uint64_t address;
+};
+
+struct device_options {
+  uint64_t stack_size; // bytes for each thread of a kernel with a dynamic stack; 0 for the default
+  // Reports the fault and ends the program. It may be called on any thread.
+  void (*on_fault)(void *context, const struct device_fault *fault);
+  void *context;
+};
+
+// The handles that `interop` gives to libraries.
+struct native_handles {
+  int runtime_id; // omp_interop_fr_t
+  void *platform, *device, *context, *queue;
+};
+
+struct plugin {
+  const char *name;     // "amdgpu", "cuda"
+  uint16_t elf_machine; // of the images that it runs
+
+  // Opens the driver and lists its devices without starting any. A failure says why there are none.
+  enum status (*discover)(int *device_count);
+  const struct device_properties *(*properties)(int index);
+  enum status (*open_device)(int index, const struct device_options *options,
+                             struct plugin_device **device);
+  void (*close_device)(struct plugin_device *device);
+
+  // These two read only the image, and work without a driver. `image_target` gives a name like
+  // device_properties.target, or refuses a damaged or too new image. `image_fit` is 0 if code for
+  // `image_target` cannot run on `device_target`, and greater for a better match.
+  enum status (*image_target)(struct image_bytes image, char *target, size_t size);
+  int (*image_fit)(const char *image_target, const char *device_target);
+
+  // `bytes` must last until `unload_image`. The caller has written PLUGIN_ACCESSIBLE globals into
+  // them beforehand. Constructors and destructors are queued work, which the caller waits for.
+  enum status (*load_image)(struct plugin_device *device, struct image_bytes bytes,
+                            struct plugin_image **image);
+  enum status (*run_constructors)(struct plugin_image *image, struct plugin_queue *queue);
+  enum status (*run_destructors)(struct plugin_image *image, struct plugin_queue *queue);
+  void (*unload_image)(struct plugin_image *image);
+  enum status (*find_global)(struct plugin_image *image, const char *name, void **address,
+                             size_t *size);
+  // The kernel belongs to the image.
+  enum status (*find_kernel)(struct plugin_image *image, const char *name,
+                             struct plugin_kernel **kernel, struct kernel_resources *resources);
+  // How many teams of this shape one compute unit holds at once.
+  uint32_t (*resident_teams)(struct plugin_kernel *kernel, uint32_t threads, uint32_t dynamic_lds);
+
+  enum status (*allocate)(struct plugin_device *device, enum memory_kind kind, size_t size,
+                          void **address);
+  enum status (*release)(struct plugin_device *device, enum memory_kind kind, void *address);
+  // Optional. Tells the driver which part of an allocation kernels may now use, or no longer use.
+  void (*mark_in_use)(void *address, size_t size, bool in_use);
+  // Pins memory that the program owns; `alias` is the address to hand to the copies below.
+  enum status (*pin)(struct plugin_device *device, void *address, size_t size, void **alias);
+  enum status (*unpin)(struct plugin_device *device, void *address);
+  // The address to hand to the copies below if anyone has pinned this whole range, else null.
+  void *(*pinned_alias)(struct plugin_device *device, const void *address, size_t size);
+
+  enum status (*create_queue)(struct plugin_device *device, struct plugin_queue **queue);
+  void (*destroy_queue)(struct plugin_queue *queue);
+  enum status (*wait_queue)(struct plugin_queue *queue);
+  enum status (*poll_queue)(struct plugin_queue *queue, bool *idle);
+  void (*native_handles)(struct plugin_queue *queue, struct native_handles *handles);
+
+  // The host side of a copy is pinned, and stays untouched until the copy has run. `times` may be
+  // null.
+  enum status (*copy_to_device)(struct plugin_queue *queue, void *to, const void *from, size_t size,
+                                struct work_times *times);
+  enum status (*copy_to_host)(struct plugin_queue *queue, void *to, const void *from, size_t size,
+                              struct work_times *times);
+  // From the queue's device to `target`, which may be the same, if `can_reach` it.
+  enum status (*copy_between)(struct plugin_queue *queue, struct plugin_device *target, void *to,
+                              const void *from, size_t size, struct work_times *times);
+  bool (*can_reach)(struct plugin_device *device, struct plugin_device *target);
+  enum status (*fill)(struct plugin_queue *queue, void *to, uint8_t value, size_t size);
+  enum status (*launch)(struct plugin_queue *queue, const struct launch *launch,
+                        struct work_times *times);
+
+  // An event stands for the work that was on a queue when the event was last recorded there.
+  enum status (*create_event)(struct plugin_device *device, struct plugin_event **event);
+  void (*destroy_event)(struct plugin_event *event);
+  enum status (*record_event)(struct plugin_queue *queue, struct plugin_event *event);
+  enum status (*follow_event)(struct plugin_queue *queue, struct plugin_event *event);
+  enum status (*wait_event)(struct plugin_event *event);
+};
+
+extern const struct plugin amdgpu_plugin, cuda_plugin;
+
+#endif
