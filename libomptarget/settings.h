@@ -1,0 +1,34 @@
+// What the environment and the host's OpenMP runtime ask of libomptarget.
+#ifndef OMPWAVE_SETTINGS_H
+#define OMPWAVE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
+
+// A size of 0 means that the variable is not set, unless the field says otherwise.
+struct settings {
+  enum offload_policy offload; // OMP_TARGET_OFFLOAD
+  bool cancellation;           // OMP_CANCELLATION
+  bool apu_maps;               // OMPX_APU_MAPS: zero-copy on a discrete GPU with XNACK too
+  bool synchronous_regions;    // OMPX_FORCE_SYNC_REGIONS: wait after each copy and launch
+  uint64_t stack_size;         // LIBOMPTARGET_STACK_SIZE
+  uint64_t heap_size;          // LIBOMPTARGET_HEAP_SIZE
+  uint32_t shared_memory_size; // LIBOMPTARGET_SHARED_MEMORY_SIZE
+  uint32_t device_debug_kind;  // LIBOMPTARGET_DEVICE_RTL_DEBUG
+  uint64_t pool_threshold;     // LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD; UINT64_MAX if not set
+  uint32_t info;               // LIBOMPTARGET_INFO
+  bool kernel_trace;           // LIBOMPTARGET_KERNEL_TRACE
+  const char *profile;         // LIBOMPTARGET_PROFILE, or null
+};
+
+// The first call reads the environment. It reports each bad value and goes on without it.
+const struct settings *settings(void);
+
+// These are libomp's ICVs, which the program can change at any time. The last two are 0 if not set.
+int default_device_number(void);           // OMP_DEFAULT_DEVICE, omp_set_default_device
+uint32_t default_team_count(void);         // OMP_NUM_TEAMS, omp_set_num_teams
+uint32_t default_teams_thread_limit(void); // OMP_TEAMS_THREAD_LIMIT, omp_set_teams_thread_limit
+
+#endif
