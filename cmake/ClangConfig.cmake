@@ -1,0 +1,69 @@
+# Writes clang-N.cfg for each clang, and fills lib/ompwave/clang-N/ with what that file points to.
+
+find_package(DeviceLibs 5 REQUIRED MODULE)
+set(templates "${CMAKE_CURRENT_LIST_DIR}/templates")
+
+# Debian packs omp.h with libomp rather than with clang.
+function(ompwave_copy_omp_headers version dir)
+  find_path(OMPWAVE_CLANG_${version}_OMP_HEADERS omp.h NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${OMPWAVE_CLANG_${version}_BIN}/.."
+          "${OMPWAVE_DEPS_DIR}/libomp-${version}-dev/usr/lib/llvm-${version}"
+    PATH_SUFFIXES lib/clang/${version}/include include)
+  if(NOT OMPWAVE_CLANG_${version}_OMP_HEADERS)
+    message(FATAL_ERROR "clang ${version} has no omp.h. Run scripts/quickstart, which fetches it, "
+                        "or set OMPWAVE_CLANG_${version}_OMP_HEADERS to its folder.")
+  endif()
+  file(GLOB headers "${OMPWAVE_CLANG_${version}_OMP_HEADERS}/omp*.h")
+  file(COPY ${headers} DESTINATION "${dir}/include" FOLLOW_SYMLINK_CHAIN)
+endfunction()
+
+# clang wants a control file, which holds one constant, for each chip and code object version. An
+# older device-libs lacks the later ones, although its math library serves those chips.
+function(ompwave_add_control_file version file constant value)
+  if(NOT EXISTS "${file}")
+    execute_process(COMMAND_ERROR_IS_FATAL ANY
+      COMMAND "${OMPWAVE_CLANG_${version}}" --no-default-config --target=amdgcn-amd-amdhsa -nogpulib
+              -Xclang -mcode-object-version=none -DNAME=${constant} -DVALUE=${value}
+              -emit-llvm -c "${templates}/control_constant.c" -o "${file}")
+  endif()
+endfunction()
+
+function(ompwave_complete_device_libs version dir)
+  file(GLOB libraries "${DeviceLibs_DIRECTORY}/*.bc")
+  file(COPY ${libraries} DESTINATION "${dir}" FOLLOW_SYMLINK_CHAIN)
+  ompwave_add_control_file(${version} "${dir}/oclc_abi_version_600.bc" __oclc_ABI_version 600)
+  # All of the table, so that a target left out of this build gets ompwave's message, not clang's.
+  foreach(gfx IN LISTS OMPWAVE_ALL_GFX OMPWAVE_CLANG_${version}_GFX)
+    string(REGEX MATCH "^gfx(([0-9]+)(.)(.))$" gfx ${gfx})
+    math(EXPR isa "${CMAKE_MATCH_2} * 1000 + 0x${CMAKE_MATCH_3} * 100 + 0x${CMAKE_MATCH_4}")
+    ompwave_add_control_file(${version} "${dir}/oclc_isa_version_${CMAKE_MATCH_1}.bc"
+                             __oclc_ISA_version ${isa})
+  endforeach()
+endfunction()
+
+# `prefix` leads from the folder of `file` to the folder that holds lib/.
+function(ompwave_write_config version file prefix)
+  set(at @)
+  if(version GREATER 19)
+    set(link_only "$") # else the option counts as an input, and `clang -v` links
+  endif()
+  configure_file("${templates}/clang.cfg.in" "${file}" @ONLY)
+endfunction()
+
+function(ompwave_configure_clang version)
+  set(dir "${OMPWAVE_PRIVATE_DIR}/clang-${version}")
+  ompwave_copy_omp_headers(${version} "${dir}")
+  ompwave_complete_device_libs(${version} "${dir}/device-libs")
+
+  list(JOIN OMPWAVE_CLANG_${version}_GFX " " gfx_names)
+  string(REGEX REPLACE "(gfx[0-9a-f]+)" "&& !defined(__\\1__)" is_other_gfx "${gfx_names}")
+  configure_file("${templates}/device_checks.h.in"
+                 "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
+  configure_file("${templates}/clang-linker-wrapper" "${dir}/" COPYONLY)
+  configure_file("${templates}/offload.cfg.in" "${dir}/offload.cfg" @ONLY)
+  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/clang-${version}.cfg" "")
+endfunction()
+
+foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
+  ompwave_configure_clang(${version})
+endforeach()

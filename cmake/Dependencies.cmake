@@ -1,0 +1,70 @@
+# The libraries that the host code is built with, as imported targets.
+
+add_library(ompwave::headers INTERFACE IMPORTED)
+target_include_directories(ompwave::headers INTERFACE "${PROJECT_SOURCE_DIR}/include")
+set_target_properties(ompwave::headers PROPERTIES SYSTEM OFF)
+
+find_package(Threads REQUIRED)
+find_package(HSA 1.0 REQUIRED MODULE)
+
+function(ompwave_import target library)
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${library}")
+  target_include_directories(${target} INTERFACE ${ARGN})
+endfunction()
+
+function(ompwave_import_elfutils name header)
+  find_library(ELFUTILS_${name}_LIBRARY ${name})
+  find_path(ELFUTILS_${name}_INCLUDE_DIR ${header})
+  if(NOT ELFUTILS_${name}_LIBRARY OR NOT ELFUTILS_${name}_INCLUDE_DIR)
+    message(FATAL_ERROR "lib${name} was not found. Install lib${name}-dev or elfutils-devel.")
+  endif()
+  ompwave_import(elfutils::${name} "${ELFUTILS_${name}_LIBRARY}" "${ELFUTILS_${name}_INCLUDE_DIR}")
+endfunction()
+
+# The simulator decodes with libLLVM. It takes the newest, which knows the most chips.
+function(ompwave_import_disassembler)
+  list(TRANSFORM OMPWAVE_SUPPORTED_CLANGS PREPEND llvm-config- OUTPUT_VARIABLE names)
+  find_program(OMPWAVE_LLVM_CONFIG NAMES ${names} llvm-config
+               HINTS "${OMPWAVE_CLANG_${OMPWAVE_NEWEST_CLANG}_BIN}")
+  execute_process(COMMAND "${OMPWAVE_LLVM_CONFIG}" --link-shared --includedir --libfiles
+                  OUTPUT_VARIABLE answer ERROR_QUIET)
+  string(REGEX MATCH "^([^\n]+)\n([^\n]+)" answer "${answer}")
+  if(NOT EXISTS "${CMAKE_MATCH_1}/llvm-c/Disassembler.h")
+    message(FATAL_ERROR "The simulator needs libLLVM.so and its headers. Install llvm-22-dev, set "
+                        "OMPWAVE_LLVM_CONFIG, or leave the simulator out: -DOMPWAVE_SIMULATOR=OFF")
+  endif()
+  ompwave_import(LLVM::disassembler "${CMAKE_MATCH_2}" "${CMAKE_MATCH_1}")
+endfunction()
+
+# A distribution's default libomp can be too old for these clangs, so programs get a private copy.
+function(ompwave_import_libomp)
+  set(llvm_dirs "")
+  foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
+    list(APPEND llvm_dirs "${OMPWAVE_CLANG_${version}_BIN}/../lib")
+  endforeach()
+  file(GLOB unpacked "${OMPWAVE_DEPS_DIR}/libomp5-*/usr/lib/llvm-*/lib")
+  find_file(OMPWAVE_LIBOMP NAMES libomp.so.5 libomp.so NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+            PATHS ${unpacked} ${llvm_dirs} PATH_SUFFIXES ${LLVM_DEFAULT_TARGET_TRIPLE})
+  if(NOT OMPWAVE_LIBOMP)
+    message(FATAL_ERROR "LLVM's libomp, 19 or later, was not found. Run scripts/quickstart, which "
+                        "fetches it, or set OMPWAVE_LIBOMP to the library.")
+  endif()
+  file(REAL_PATH "${OMPWAVE_LIBOMP}" libomp)
+  cmake_path(GET libomp FILENAME soname)
+  configure_file("${libomp}" "${OMPWAVE_PRIVATE_DIR}/${soname}" COPYONLY)
+  if(NOT soname STREQUAL "libomp.so")
+    file(CREATE_LINK ${soname} "${OMPWAVE_PRIVATE_DIR}/libomp.so" SYMBOLIC)
+  endif()
+
+  add_library(libomp::headers INTERFACE IMPORTED)
+  target_include_directories(libomp::headers INTERFACE
+                             "${OMPWAVE_PRIVATE_DIR}/clang-${OMPWAVE_NEWEST_CLANG}/include")
+  ompwave_import(libomp::libomp "${OMPWAVE_PRIVATE_DIR}/${soname}")
+  target_link_libraries(libomp::libomp INTERFACE libomp::headers)
+endfunction()
+
+ompwave_import_elfutils(elf libelf.h)
+ompwave_import_elfutils(dw elfutils/libdw.h)
+ompwave_import_disassembler()
+ompwave_import_libomp()

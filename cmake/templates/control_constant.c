@@ -1,0 +1,2 @@
+// One of the constants by which ROCm's device-libs learn what they are compiled for.
+__attribute__((visibility("hidden"), address_space(4))) const int NAME = VALUE;
