@@ -7,7 +7,7 @@
 #ifndef OMPWAVE_OBSERVER_H
 #define OMPWAVE_OBSERVER_H
 
-#include "../plugins/plugin.h"
+#include "plugin.h"
 
 #include <stdatomic.h>
 

@@ -3,15 +3,16 @@
 #ifndef OMPWAVE_POOL_H
 #define OMPWAVE_POOL_H
 
-#include "../plugins/plugin.h"
+#include "plugin.h"
 
 enum { POOL_ALIGNMENT = 256 };
 
 struct pool;
 
-// Takes no memory from the driver yet.
+// Takes no memory from the driver yet. `device_memory`, the device's size, bounds what it keeps
+// idle.
 enum status pool_create(const struct plugin *plugin, struct plugin_device *device,
-                        enum memory_kind kind, struct pool **pool);
+                        enum memory_kind kind, uint64_t device_memory, struct pool **pool);
 // Gives all memory back, live blocks too.
 void pool_destroy(struct pool *pool);
 
