@@ -1,0 +1,51 @@
+// The devices of this process. They are listed at first need, and each starts at its first use.
+#ifndef OMPWAVE_DEVICE_H
+#define OMPWAVE_DEVICE_H
+
+#include "mapping_table.h"
+#include "plugin.h"
+
+#include <stdatomic.h>
+
+enum device_state { DEVICE_LISTED, DEVICE_STARTED, DEVICE_FAILED };
+
+struct device {
+  int number;
+  const struct plugin *plugin;
+  int plugin_index;
+  const struct device_properties *properties;
+
+  _Atomic enum device_state state; // the next five fields are fixed once it leaves DEVICE_LISTED
+  char *start_failure;
+  struct plugin_device *handle;
+  struct pool *memory;
+  struct pool *pinned;
+  struct services *services;
+
+  struct mapping_table mappings;
+
+  pthread_mutex_t images_lock; // guards starting the device, and the list
+  pthread_cond_t image_idle;
+  struct image *images;            // one for each registered library, oldest first
+  _Atomic uint64_t library_serial; // of the newest library that the list has caught up with
+  atomic_bool refuses_all;         // the list is not empty, and nothing in it runs here
+
+  pthread_mutex_t queues_lock; // guards the two lists
+  struct queue *queues;
+  struct queue *idle_queues;
+};
+
+// Lists the devices if that has not been done. This is also the host's device number.
+int device_count(void);
+// Null unless a device with this number has been listed.
+struct device *device_at(int number);
+// Why there are no devices, in the plugins' words.
+const char *no_device_reason(void);
+
+// Starts the device once. If that fails, it fails again with the same message.
+enum status device_start(struct device *device);
+
+// A block of the device's pool. The failure tells how much memory the device has.
+enum status device_allocate(struct device *device, size_t size, void **address);
+
+#endif

@@ -1,0 +1,17 @@
+// Where the runtime's messages are printed, and how it ends a program.
+#ifndef OMPWAVE_REPORT_H
+#define OMPWAVE_REPORT_H
+
+// Prints "ompwave: " and the text as one line on standard error.
+void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Prints this thread's failure message, after the file and line in `location` if it has them.
+// `location` is a construct's string from clang, or null.
+void report_failure(const char *location);
+_Noreturn void exit_with_failure(const char *location);
+
+// Flushes the program's output and ends it without running exit handlers, which could wait for a
+// lost device.
+_Noreturn void end_program(int exit_status);
+
+#endif
