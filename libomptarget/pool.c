@@ -214,7 +214,7 @@ static void *take_pooled_block(struct pool *pool, size_t size, size_t block_size
 static enum status allocate_in_new_slab(struct pool *pool, size_t size, size_t slab_size,
                                         void **address) {
   size_t block_size = block_size_for(size);
-  struct slab *slab;
+  struct slab *slab = NULL;
   TRY(create_slab(pool, block_size, slab_size > block_size ? slab_size / block_size : 1, &slab));
   slab->pooled = size <= pool->threshold;
 
