@@ -1,0 +1,1 @@
+"""Runs ompwave's LIT suite on many targets, and packs it for machines with no compiler."""

@@ -1,0 +1,93 @@
+"""The command line of run-tests."""
+
+import argparse
+import contextlib
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+from . import bundle, report
+from .plan import Plan
+from .site import Site
+
+
+def names(text: str) -> list[str]:
+    return text.lower().replace(",", " ").replace(";", " ").split()
+
+
+def versions(text: str) -> list[str]:
+    words = [word.removeprefix("clang-") for word in names(text)]
+    if words != ["all"] and not all(word.isdigit() for word in words):
+        raise argparse.ArgumentTypeError(f"'{text}' is neither `all` nor versions such as 22,19")
+    return words
+
+
+def parser() -> argparse.ArgumentParser:
+    result = argparse.ArgumentParser(
+        prog="run-tests", allow_abbrev=False,
+        description="Runs ompwave's tests on this machine's GPU, or else on the simulator.",
+        epilog="Other options, such as -j1, -a and --filter=REGEX, go to LIT.")
+    add = result.add_argument
+    add("paths", nargs="*", metavar="TEST", help="a file or folder of test/ (default: all)")
+    add("--arch", type=names, default=[], help="targets, such as gfx90a,gfx1100, or `all`")
+    add("--clang", type=versions, default=[], help="clang versions, such as 22,19, or `all`")
+    add("--simulator", action="store_true", help="use the simulator although there is a GPU")
+    add("--full", action="store_true", help="add the slow tests")
+    add("--seeds", type=int, default=0, metavar="N",
+        help="run each test under N seeds, in the simulator's stale-cache mode")
+    add("--timeout", type=int, default=120, metavar="SECONDS", help="for each test (default: 120)")
+    add("--report", type=Path, metavar="FILE", help="where to write the report")
+    add("--bundle", type=Path, metavar="FILE.tar.xz",
+        help="compile for --arch, and pack the tests for a machine that has no compiler")
+    return result
+
+
+def locate(site: Site, path: str) -> Path:
+    for found in (site.source / "test" / path, site.source / path, Path(path).resolve()):
+        if found.exists() and found.resolve().is_relative_to(site.source / "test"):
+            return found.resolve()
+    sys.exit(f"run-tests: there is no test {path} in {site.source / 'test'}")
+
+
+def run_lit(plan: Plan, arguments: list[str]) -> None:
+    sys.path.insert(0, str(plan.site.lit))
+    import lit.main
+
+    sys.argv = ["run-tests", *arguments]
+    with contextlib.suppress(SystemExit):  # the results file has the verdict
+        lit.main.main({"plan": plan})
+
+
+def main(site_file: str, *arguments: str) -> int:
+    site = Site(Path(site_file).resolve())
+    bundled = parser().parse_args(shlex.split(site.bundled_options or ""))
+    default_paths = vars(bundled).pop("paths") or ["."]
+    options, lit_options = parser().parse_known_intermixed_args(arguments, bundled)
+    if options.bundle and not options.arch:
+        parser().error("--bundle needs --arch, such as --arch=gfx90a")
+    tests = [locate(site, path) for path in options.paths or default_paths]
+    options.python = sys.executable
+
+    with tempfile.TemporaryDirectory() as temp:
+        root = site.build if site.bundled_options else Path(temp, bundle.NAME)
+        options.store = root / "compiled"
+        plan = Plan(site, options)
+        device = "the simulator" if plan.chosen[0].simulated else "a GPU"
+        print(f"{'Compiling' if options.bundle else 'Testing'} for {plan.chosen[0]}, on {device}")
+
+        results = Path(temp, "results.json")
+        brevity = [] if "-a" in lit_options else ["-sv", "--no-progress-bar"]
+        run_lit(plan, [*brevity, *lit_options, "-o", str(results), *map(str, tests)])
+        if not results.exists():
+            return 1
+        if options.bundle:
+            kept = [f"--arch={' '.join(options.arch)}", *["--full"] * options.full]
+            kept += [f"--clang={' '.join(options.clang)}"] * bool(options.clang)
+            kept += [str(test.relative_to(site.source)) for test in tests]
+            bundle.pack(site, root, shlex.join(kept), options.bundle)
+            return 0
+        return int(not report.write(plan, results, options.report or site.build / "test-report.txt"))
+
+
+sys.exit(main(*sys.argv[1:]))

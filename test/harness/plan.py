@@ -1,0 +1,72 @@
+"""Decides for which devices and clangs each test is run."""
+
+import re
+import sys
+from argparse import Namespace
+from dataclasses import dataclass, replace
+
+from .site import Site
+
+DEFAULT_ARCH = "gfx90a"
+OTHER_GENERATIONS = ["gfx906", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
+
+
+@dataclass(frozen=True)
+class Variant:
+    arch: str
+    clang: int
+    simulated: bool
+
+    def __str__(self) -> str:
+        return f"{self.arch}-clang-{self.clang}"
+
+    @property
+    def amd(self) -> bool:
+        return self.arch.startswith("gfx")
+
+    @property
+    def wave_size(self) -> int:
+        return 64 if self.arch.startswith("gfx9") else 32
+
+
+class Plan:
+    def __init__(self, site: Site, options: Namespace) -> None:
+        self.site = site
+        self.options = options
+        self.bundled = bool(options.bundle or site.bundled_options)
+        self.gpus = [] if self.bundled or options.simulator or options.seeds else site.gpus()
+
+        clangs = sorted(site.clangs, reverse=True)
+        if options.clang != ["all"]:
+            clangs = [int(version) for version in options.clang] or clangs[:1]
+        for version in set(clangs) - set(site.clangs):
+            sys.exit(f"run-tests: this build has no device library for clang {version}")
+        gfx = site.clangs[clangs[0]].gfx
+        gfx = sorted(gfx, key=lambda name: name != DEFAULT_ARCH)
+        archs = gfx if options.arch == ["all"] else options.arch or (self.gpus + gfx)[:1]
+
+        self.chosen = [self.variant(arch, clang) for clang in clangs for arch in archs]
+        for arch in archs:
+            if not any(self.is_built(v) for v in self.chosen if v.arch == arch):
+                sys.exit(f"run-tests: {arch} is not in this build's OMPWAVE_GFX_TARGETS")
+        self.chosen = [v for v in self.chosen if self.is_built(v)]
+
+    def variant(self, arch: str, clang: int) -> Variant:
+        simulated = arch.startswith("gfx") and not self.bundled and arch not in self.gpus
+        return Variant(arch, clang, simulated)
+
+    def is_built(self, variant: Variant) -> bool:
+        return not variant.amd or variant.arch in self.site.clangs[variant.clang].gfx
+
+    def variants(self, source: str) -> list[Variant]:
+        """A test that names its own target runs once; `SWEEP: arch, clang` asks for more."""
+        first = self.chosen[0]
+        if not re.search(r"%(compile|offload|arch)", source):
+            return [first]
+        variants = list(self.chosen)
+        sweep = " ".join(re.findall(r"\bSWEEP:(.*)", source))
+        if "arch" in sweep and first.simulated and not self.options.arch:
+            variants += [self.variant(arch, first.clang) for arch in OTHER_GENERATIONS]
+        if "clang" in sweep and not self.options.clang:
+            variants += [replace(first, clang=version) for version in self.site.clangs]
+        return [v for v in dict.fromkeys(variants) if self.is_built(v)]

@@ -1,0 +1,40 @@
+"""Turns LIT's results into the closing line and a report that a user can send."""
+
+import json
+import platform
+import shutil
+import subprocess
+from pathlib import Path
+
+from .plan import Plan
+from .vocabulary import environment
+
+PASSED = {"PASS", "XFAIL"}
+SKIPPED = {"UNSUPPORTED", "EXCLUDED", "SKIPPED"}
+
+
+def devices(plan: Plan) -> str:
+    env = environment(plan, plan.chosen[0])
+    if not shutil.which("ompwave-info", path=env["PATH"]):
+        return ""
+    done = subprocess.run(["timeout", "60", "ompwave-info"], env=env, capture_output=True, text=True)
+    return done.stdout + done.stderr
+
+
+def write(plan: Plan, results: Path, report: Path) -> bool:
+    """Gives whether the run passed."""
+    tests = sorted(json.loads(results.read_text())["tests"], key=lambda test: test["name"])
+    passed = sum(test["code"] in PASSED for test in tests)
+    failures = [test for test in tests if test["code"] not in PASSED | SKIPPED]
+    skipped = len(tests) - passed - len(failures)
+    summary = f"{passed} passed, {len(failures)} failed, {skipped} skipped"
+    report.write_text("\n".join([
+        f"ompwave {plan.site.version} on {platform.platform()}",
+        summary,
+        devices(plan),
+        *(f"{test['code']:12}{test['elapsed'] or 0:6.1f} s  {test['name']}" for test in tests),
+        *(f"\n==== {test['name']}\n{test['output']}" for test in failures),
+        "",
+    ]))
+    print(f"Report: {report}\n{summary}")
+    return passed > 0 and not failures

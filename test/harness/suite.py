@@ -1,0 +1,144 @@
+"""A LIT test format that runs each file once for each variant, under bash, with a time limit."""
+
+import contextlib
+import copy
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+import lit.Test
+from lit import TestRunner
+
+from . import vocabulary
+from .plan import Plan, Variant
+
+# A RUN line that matches needs the feature, whether or not the test says so.
+IMPLIED_FEATURES = {
+    r"OMPWAVE_SIM\w*=|%simdir|%under-llvm": "simulator",
+    r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps": "toolchain",
+    r"%clang-19": "has-clang-19",
+    r"%clang-22": "has-clang-22",
+    r"%(stock|under-llvm)-19": "llvm-19 && !sanitizer",
+    r"%under-llvm-22": "llvm-22 && !sanitizer",
+}
+
+
+class VariantTest(lit.Test.Test):
+    def __init__(self, test: lit.Test.Test, variant: Variant, features: set[str]) -> None:
+        super().__init__(test.suite, test.path_in_suite, copy.copy(test.config))
+        self.variant = variant
+        self.config.available_features = test.config.available_features | features
+
+    def getFullName(self) -> str:
+        return f"{'/'.join(self.path_in_suite)} ({self.variant})"
+
+    def getExecPath(self) -> str:
+        return str(self.suite.getExecPath((str(self.variant), *self.path_in_suite)))
+
+
+class Format(lit.formats.ShTest):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__()
+        self.plan = plan
+
+    def getTestsForPath(self, *args: Any) -> Iterator[VariantTest]:
+        for test in super().getTestsForPath(*args):
+            source = Path(test.getSourcePath()).read_text()
+            commands = "\n".join(re.findall(r"\bRUN:(.*)", source))
+            for variant in self.plan.variants(source) if commands else []:
+                case = VariantTest(test, variant, vocabulary.features(self.plan, variant))
+                case.requires += [
+                    need for words, need in IMPLIED_FEATURES.items() if re.search(words, commands)
+                ]
+                yield case
+
+    def execute(self, test: VariantTest, _: Any) -> lit.Test.Result:
+        if test.config.unsupported:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "its folder is unsupported here")
+        script = TestRunner.parseIntegratedTestScript(test)
+        if isinstance(script, lit.Test.Result):
+            return script
+
+        options = self.plan.options
+        if options.bundle:
+            self.run(test, script, "pack", {})
+            test.xfails = []
+            return lit.Test.Result(lit.Test.PASS)
+        if not options.seeds:
+            return self.run(test, script, "play" if self.plan.bundled else None, {})
+        for seed in range(1, options.seeds + 1):
+            env = {"OMPWAVE_SIM_STALE_CACHE": "1", "OMPWAVE_SIM_SEED": str(seed)}
+            result = self.run(test, script, "record" if seed == 1 else "play", env)
+            if result.code != lit.Test.PASS:
+                result.output = f"With OMPWAVE_SIM_SEED={seed}:\n{result.output}"
+                break
+        return result
+
+    def expand(self, test: VariantTest, script: Any, replay: str | None, work: Path) -> list[str]:
+        launcher = []
+        if replay:
+            store = Path(self.plan.options.store, str(test.variant), *test.path_in_suite)
+            launcher = [self.plan.options.python, "-IS", str(Path(__file__).with_name("replay.py")),
+                        replay, str(store), str(work / "compiler-calls")]
+        cxx = test.getSourcePath().endswith(".cpp")
+        table = vocabulary.substitutions(self.plan, test.variant, cxx, launcher)
+        # A program can hold the path of a library, and must find it on another machine too.
+        temp = "/proc/self/cwd" if self.plan.bundled else str(work)
+        patterns = vocabulary.as_patterns(table)
+        patterns += TestRunner.getDefaultSubstitutions(test, temp, f"{temp}/test")
+        conditions = dict.fromkeys(test.config.available_features, True)
+        lines = TestRunner.applySubstitutions(script, patterns, conditions, 10)
+        return [re.sub(r"^%dbg\(.*?\)\s*", "", line) or ":" for line in lines]
+
+    def run(
+        self, test: VariantTest, script: Any, replay: str | None, env: dict[str, str]
+    ) -> lit.Test.Result:
+        work = Path(test.getExecPath())
+        shutil.rmtree(work, ignore_errors=True)
+        work.mkdir(parents=True)
+        lines = self.expand(test, script, replay, work)
+        if replay == "pack":  # reach every compile, although no program runs
+            steps = [line.replace(" && ", " ; ") for line in lines]
+        else:
+            steps = [f"echo {shlex.quote('$ ' + line)}\n{{ {line}\n}} || exit" for line in lines]
+        (work / "script").write_text("\n".join(["set -o pipefail", *steps, ""]))
+
+        env = vocabulary.environment(self.plan, test.variant) | test.config.environment | env
+        own_limit = re.search(r"\bTIMEOUT: *(\d+)", Path(test.getSourcePath()).read_text())
+        limit = max(self.plan.options.timeout, int(own_limit[1]) if own_limit else 0)
+        return run_script(work, env, limit)
+
+
+def run_script(work: Path, env: dict[str, str], seconds: int) -> lit.Test.Result:
+    with open(work / "output", "w+", errors="replace") as output:
+        shell = subprocess.Popen(["bash", "script"], cwd=work, env=env, stdin=subprocess.DEVNULL,
+                                 stdout=output, stderr=output, start_new_session=True)
+        try:
+            status = shell.wait(seconds)
+            code, verdict = lit.Test.FAIL if status else lit.Test.PASS, f"Exit status {status}"
+        except subprocess.TimeoutExpired:
+            code, verdict = lit.Test.TIMEOUT, f"Stopped after {seconds} s"
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(shell.pid, signal.SIGKILL)
+        output.seek(0)
+        return lit.Test.Result(code, f"{output.read(100_000)}{verdict}\n")
+
+
+def configure(config: Any, lit_config: Any) -> None:
+    plan = lit_config.params["plan"]
+    config.name = "ompwave"
+    config.test_format = Format(plan)
+    config.suffixes = {".c", ".cpp", ".test", ".s", ".ll"}
+    config.excludes = {"Inputs", "harness", "include"}
+    config.environment = {}
+    config.test_source_root = str(plan.site.source / "test")
+    config.test_exec_root = str(plan.site.build / "test/runs")
+    config.available_features = vocabulary.features(plan, plan.chosen[0]) & {"toolchain", "full"}
