@@ -55,6 +55,17 @@ struct launch_environment {
 };
 _Static_assert(sizeof(struct launch_environment) == 16, "clang's KernelLaunchEnvironmentTy");
 
+// The lanes of an AMD wave cannot wait for each other, so a kernel in which threads do (locks,
+// critical, ordered) runs one thread on each wave. Such a kernel reaches, through calls or function
+// pointers, the function named here. Its block has a whole wave for each thread that the team is to
+// have, or as many lanes as the kernel allows: the last wave needs only one.
+#define WAITING_FUNCTION_SYMBOL "__ompwave_wait_for_thread"
+
+// The AMD plugin tells each launch its mapping in the uint32_t at this offset of the hidden
+// arguments, which the ABI leaves unused and LLVM's host zeroes.
+enum { THREAD_MAPPING_OFFSET = 68 };
+enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };
+
 // What ompwave's host tells its own device library. All zero under any other host.
 #define DEVICE_INFO_SYMBOL "__ompwave_device_info"
 struct device_info {

@@ -1,0 +1,29 @@
+// What an AMD GPU and its host hand to a kernel, as AMDGPUUsage lays it out for code objects 5
+// and 6.
+#ifndef OMPWAVE_AMDGCN_INTERFACE_H
+#define OMPWAVE_AMDGCN_INTERFACE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The start of the hidden arguments, which follow a kernel's own.
+struct implicit_arguments {
+  uint32_t block_count[3];
+  uint16_t group_size[3];
+};
+_Static_assert(offsetof(struct implicit_arguments, group_size) == 12, "hidden_group_size_x");
+
+// The operand of s_getreg_b32 that reads `width` bits from bit `offset` of a hardware register.
+#define HARDWARE_REGISTER(id, offset, width) ((id) | (offset) << 6 | ((width) - 1) << 11)
+
+// The bits that tell one compute unit from another.
+#ifdef __GFX9__
+#define COMPUTE_UNIT_BITS HARDWARE_REGISTER(4, 8, 8) // HW_ID: CU_ID, SH_ID and SE_ID
+#else
+#define COMPUTE_UNIT_BITS HARDWARE_REGISTER(23, 10, 11) // HW_ID1: WGP_ID, SA_ID and SE_ID
+#endif
+
+// s_sendmsg_rtn_b64 reads the constant-rate clock with this message, from gfx11 on.
+enum { MESSAGE_GET_REALTIME = 0x83 };
+
+#endif
