@@ -1,6 +1,7 @@
 // Reads the environment, once.
 #include "settings.h"
 
+#include "report.h"
 #include "setting_values.h"
 
 #include <inttypes.h>
@@ -22,7 +23,7 @@ static const char *value_of(const char *name) {
 }
 
 static void refuse(const char *name, const char *expected) {
-  fprintf(stderr, "ompwave: ignoring %s=\"%s\": expected %s\n", name, value_of(name), expected);
+  report("ignoring %s=\"%s\": expected %s", name, value_of(name), expected);
 }
 
 static void read_switch(const char *name, bool *on) {
@@ -55,16 +56,13 @@ static uint64_t read_size(const char *name, uint64_t limit, uint64_t unset) {
   return size;
 }
 
-static enum offload_policy read_offload_policy(const char *name) {
-  static const char *const policies[] = {[OFFLOAD_DEFAULT] = "default",
-                                         [OFFLOAD_MANDATORY] = "mandatory",
-                                         [OFFLOAD_DISABLED] = "disabled",
-                                         NULL};
+// The first word is the default.
+static size_t read_word(const char *name, const char *const *words, const char *expected) {
   const char *text = value_of(name);
-  size_t policy = OFFLOAD_DEFAULT;
-  if (text && !parse_word(text, policies, &policy))
-    refuse(name, "mandatory, disabled or default");
-  return (enum offload_policy)policy;
+  size_t index = 0;
+  if (text && !parse_word(text, words, &index))
+    refuse(name, expected);
+  return index;
 }
 
 static const char *read_path(const char *name) {
@@ -77,7 +75,14 @@ static const char *read_path(const char *name) {
 }
 
 static void read_environment(void) {
-  values.offload = read_offload_policy("OMP_TARGET_OFFLOAD");
+  static const char *const policies[] = {[OFFLOAD_DEFAULT] = "default",
+                                         [OFFLOAD_MANDATORY] = "mandatory",
+                                         [OFFLOAD_DISABLED] = "disabled",
+                                         NULL};
+  static const char *const places[] = {
+      [SMALL_MAPS_AUTO] = "auto", [SMALL_MAPS_DEVICE] = "device", [SMALL_MAPS_HOST] = "host", NULL};
+  values.offload = read_word("OMP_TARGET_OFFLOAD", policies, "mandatory, disabled or default");
+  values.small_maps = read_word("OMPWAVE_SMALL_MAPS", places, "auto, device or host");
   read_switch("OMP_CANCELLATION", &values.cancellation);
   read_switch("OMPX_APU_MAPS", &values.apu_maps);
   read_switch("OMPX_FORCE_SYNC_REGIONS", &values.synchronous_regions);

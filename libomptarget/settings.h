@@ -7,9 +7,14 @@
 
 enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
 
+// Where a region's small maps live: chosen for each kernel, in device memory with one copy each
+// way, or in pinned host memory that the kernel uses in place.
+enum small_maps { SMALL_MAPS_AUTO, SMALL_MAPS_DEVICE, SMALL_MAPS_HOST };
+
 // A size of 0 means that the variable is not set, unless the field says otherwise.
 struct settings {
   enum offload_policy offload; // OMP_TARGET_OFFLOAD
+  enum small_maps small_maps;  // OMPWAVE_SMALL_MAPS
   bool cancellation;           // OMP_CANCELLATION
   bool apu_maps;               // OMPX_APU_MAPS: zero-copy on a discrete GPU with XNACK too
   bool synchronous_regions;    // OMPX_FORCE_SYNC_REGIONS: wait after each copy and launch
