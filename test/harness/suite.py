@@ -19,7 +19,7 @@ from lit import TestRunner
 from . import vocabulary
 from .plan import Plan, Variant
 
-# A RUN line that matches needs the feature, whether or not the test says so.
+# A RUN line that matches, outside an %if, needs the feature, whether or not the test says so.
 IMPLIED_FEATURES = {
     r"OMPWAVE_SIM\w*=|%simdir|%under-llvm": "simulator",
     r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps": "toolchain",
@@ -52,10 +52,11 @@ class Format(lit.formats.ShTest):
         for test in super().getTestsForPath(*args):
             source = Path(test.getSourcePath()).read_text()
             commands = "\n".join(re.findall(r"\bRUN:(.*)", source))
+            always = re.sub(r"%if .*?%}", "", commands, flags=re.DOTALL)
             for variant in self.plan.variants(source) if commands else []:
                 case = VariantTest(test, variant, vocabulary.features(self.plan, variant))
                 case.requires += [
-                    need for words, need in IMPLIED_FEATURES.items() if re.search(words, commands)
+                    need for words, need in IMPLIED_FEATURES.items() if re.search(words, always)
                 ]
                 yield case
 
