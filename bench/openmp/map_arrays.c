@@ -1,0 +1,21 @@
+// A region that maps eight arrays of 256 bytes to the device and back.
+#include "../timing.h"
+
+enum { N = 64 };
+static int a[N], b[N], c[N], d[N], e[N], f[N], g[N], h[N];
+
+static void run(void) {
+#pragma omp target teams distribute parallel for map(tofrom : a, b, c, d, e, f, g, h)
+  for (int i = 0; i < N; i++) {
+    int sum = a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i];
+    a[i] = b[i] = c[i] = d[i] = e[i] = f[i] = g[i] = h[i] = sum / 8 + i;
+  }
+}
+
+int main(int argc, char **argv) {
+  int runs = measure(argc, argv, run);
+  const int *arrays[] = {a, b, c, d, e, f, g, h};
+  for (int k = 0; k < 8; k++)
+    for (int i = 0; i < N; i++)
+      require(arrays[k][i] == runs * i, "every array came back");
+}
