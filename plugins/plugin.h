@@ -59,6 +59,7 @@ struct kernel_resources {
   uint32_t max_threads; // in a team
   uint32_t wave_size;
   bool dynamic_stack;
+  bool thread_per_wave; // see WAITING_FUNCTION_SYMBOL
 };
 
 struct launch {
@@ -77,9 +78,17 @@ struct work_times {
   uint64_t end;
 };
 
+typedef void kernel_visitor(void *context, const char *name,
+                            const struct kernel_resources *resources);
+
+enum { MAX_FAULT_SUSPECTS = 8 };
+
 struct device_fault {
   const char *cause;                  // in the driver's terms: "memory access fault", "trap"
   const struct plugin_kernel *kernel; // null if the driver does not let us tell
+  // The kernels that were in flight. If there is one, it is `kernel` too.
+  const struct plugin_kernel *suspects[MAX_FAULT_SUSPECTS];
+  size_t suspect_count;
   bool has_address;
   uint64_t address;
 };
@@ -108,11 +117,12 @@ struct plugin {
                              struct plugin_device **device);
   void (*close_device)(struct plugin_device *device);
 
-  // These two read only the image, and work without a driver. `image_target` gives a name like
+  // These three read only the image, and work without a driver. `image_target` gives a name like
   // device_properties.target, or refuses a damaged or too new image. `image_fit` is 0 if code for
   // `image_target` cannot run on `device_target`, and greater for a better match.
   enum status (*image_target)(struct image_bytes image, char *target, size_t size);
   int (*image_fit)(const char *image_target, const char *device_target);
+  enum status (*list_kernels)(struct image_bytes image, kernel_visitor *visit, void *context);
 
   // `bytes` must last until `unload_image`. The caller has written PLUGIN_ACCESSIBLE globals into
   // them beforehand. Constructors and destructors are queued work, which the caller waits for.

@@ -21,7 +21,7 @@
 // clang defines __gfx90a__ as 1 for that chip alone, so only this chip's name expands to one digit.
 #define SPELLING_SIZE(text) sizeof(#text)
 #define EXPANDS_TO_DIGIT(macro) (SPELLING_SIZE(macro) == sizeof "1")
-#define GFX_TARGET(name, lanes, max_sm, clang) EXPANDS_TO_DIGIT(__##name##__) ? (max_sm):
+#define GFX_TARGET(name, lanes, max_sm, ...) EXPANDS_TO_DIGIT(__##name##__) ? (max_sm):
 enum {
   MAX_SM_OF_CHIP =
 #include "ompwave/gfx_targets.def"

@@ -195,6 +195,16 @@ bool elf_image_find_symbol(const struct elf_image *image, const char *name,
   return false;
 }
 
+const char *elf_image_undefined_symbol(const struct elf_image *image) {
+  for (size_t index = 1; index < image->symbol_count; index++) {
+    GElf_Sym entry;
+    const char *name = symbol_name(image, index, &entry);
+    if (name && *name && entry.st_shndx == SHN_UNDEF)
+      return name;
+  }
+  return NULL;
+}
+
 static enum status find_global(const struct elf_image *image, const char *name, size_t size,
                                const void **bytes) {
   struct elf_symbol symbol;

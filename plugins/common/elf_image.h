@@ -41,6 +41,9 @@ bool elf_image_find_symbol(const struct elf_image *image, const char *name,
                            struct elf_symbol *symbol);
 bool elf_image_symbol_at(const struct elf_image *image, size_t index, struct elf_symbol *symbol);
 
+// The name of a symbol that the image uses and does not define, or null.
+const char *elf_image_undefined_symbol(const struct elf_image *image);
+
 // Both fail if the global is missing or has another size. Writing needs an image opened on a
 // writable copy, and a global that has bytes in it.
 enum status elf_image_read_global(const struct elf_image *image, const char *name, void *value,

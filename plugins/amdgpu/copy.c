@@ -1,0 +1,86 @@
+// Copies and fills, on ROCr's copy engines.
+#include "common/clock.h"
+#include "queue.h"
+
+#include <string.h>
+
+enum { FILL_SEED_BYTES = 16 * 1024 };
+
+struct copy {
+  void *to;
+  hsa_agent_t to_agent;
+  const void *from;
+  hsa_agent_t from_agent;
+  size_t size;
+};
+
+// The queue must have room.
+static enum status start_copy(struct plugin_queue *queue, struct copy copy,
+                              struct work_times *times) {
+  struct work *previous = newest_work(queue), *work = NULL;
+  TRY(begin_work(
+      &(struct work_plan){.device = queue->device, .awaited[0] = previous, .times = times}, &work));
+  enum status status =
+      HSA(amd_memory_async_copy, copy.to, copy.to_agent, copy.from, copy.from_agent, copy.size,
+          previous ? 1 : 0, previous ? &previous->signal : NULL, work->signal);
+  if (status == STATUS_OK)
+    append_work(queue, work);
+  else
+    end_work(work);
+  return status;
+}
+
+static enum status enqueue_copy(struct plugin_queue *queue, struct copy copy,
+                                struct work_times *times) {
+  // ROCr accepts an empty copy, but never signals its end.
+  if (copy.size == 0) {
+    if (times)
+      times->start = times->end = monotonic_nanoseconds();
+    return STATUS_OK;
+  }
+  TRY(make_room(queue, 0, NULL));
+  return start_copy(queue, copy, times);
+}
+
+enum status amdgpu_copy_to_device(struct plugin_queue *queue, void *to, const void *from,
+                                  size_t size, struct work_times *times) {
+  hsa_agent_t gpu = queue->device->gpu->agent;
+  return enqueue_copy(queue, (struct copy){to, gpu, from, agents.cpu, size}, times);
+}
+
+enum status amdgpu_copy_to_host(struct plugin_queue *queue, void *to, const void *from, size_t size,
+                                struct work_times *times) {
+  hsa_agent_t gpu = queue->device->gpu->agent;
+  return enqueue_copy(queue, (struct copy){to, agents.cpu, from, gpu, size}, times);
+}
+
+enum status amdgpu_copy_between(struct plugin_queue *queue, struct plugin_device *target, void *to,
+                                const void *from, size_t size, struct work_times *times) {
+  const struct gpu *source = queue->device->gpu;
+  // Either GPU's engine may do the copy, so each must reach both buffers.
+  if (target != queue->device && size) {
+    TRY(share_with_peers(source, from));
+    TRY(share_with_peers(target->gpu, to));
+  }
+  return enqueue_copy(queue, (struct copy){to, target->gpu->agent, from, source->agent, size},
+                      times);
+}
+
+// hsa_amd_memory_fill would block the host, and takes only aligned words. So this copies a seed
+// from the kernarg ring, and then doubles it on the device.
+enum status amdgpu_fill(struct plugin_queue *queue, void *to, uint8_t value, size_t size) {
+  if (size == 0)
+    return STATUS_OK;
+  hsa_agent_t gpu = queue->device->gpu->agent;
+  size_t filled = size < FILL_SEED_BYTES ? size : FILL_SEED_BYTES;
+  void *seed = NULL;
+  TRY(make_room(queue, filled, &seed));
+  memset(seed, value, filled);
+  TRY(start_copy(queue, (struct copy){to, gpu, seed, agents.cpu, filled}, NULL));
+  while (filled < size) {
+    size_t step = size - filled < filled ? size - filled : filled;
+    TRY(enqueue_copy(queue, (struct copy){(char *)to + filled, gpu, to, gpu, step}, NULL));
+    filled += step;
+  }
+  return STATUS_OK;
+}

@@ -1,0 +1,43 @@
+// A queue of the plugin: work in order, each awaiting the signal of the one before. Copies go to
+// ROCr's copy engines and kernels to a hardware queue, and the host waits for neither in between.
+#ifndef OMPWAVE_QUEUE_H
+#define OMPWAVE_QUEUE_H
+
+#include "amdgpu.h"
+#include "work.h"
+
+// Adding work to a queue that has this much in flight waits for the oldest.
+enum { MAX_IN_FLIGHT = 512, KERNARG_RING_BYTES = 256 * 1024 };
+enum { MAX_KERNARG_BYTES = KERNARG_RING_BYTES / 4 };
+
+struct plugin_queue {
+  struct plugin_device *device;
+  struct hardware_queue *hardware; // borrowed from the first packet until the queue is idle
+  // Both rings count without wrapping.
+  struct in_flight {
+    struct work *work;
+    uint64_t kernarg_end;
+  } in_flight[MAX_IN_FLIGHT];
+  uint64_t oldest, next;
+  unsigned char *kernarg_ring;
+  uint64_t kernarg_oldest, kernarg_next;
+  bool lent;          // a library has `hardware` through interop, and adds packets of its own
+  uint64_t known_end; // the write index of `hardware` after this queue's last packet
+};
+
+// To add work: `make_room`, then either `submit_packet`, or `begin_work` and `append_work`.
+// `kernarg` is null or gets a block of the ring that lasts until that work is done.
+enum status make_room(struct plugin_queue *queue, size_t kernarg_size, void **kernarg);
+struct work *newest_work(const struct plugin_queue *queue);
+void append_work(struct plugin_queue *queue, struct work *work);
+// Sets the packet's barrier bit and its completion signal. `plan` needs no `aql` and no first
+// awaited work.
+enum status submit_packet(struct plugin_queue *queue, union packet packet, struct work_plan plan);
+
+static inline uint16_t packet_header(hsa_packet_type_t type, hsa_fence_scope_t scope) {
+  return (uint16_t)(type << HSA_PACKET_HEADER_TYPE |
+                    scope << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                    scope << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE);
+}
+
+#endif

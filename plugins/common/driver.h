@@ -1,0 +1,22 @@
+// What both plugins do around their driver: bind its functions, and blame a kernel.
+#ifndef OMPWAVE_DRIVER_H
+#define OMPWAVE_DRIVER_H
+
+#include "plugin.h"
+
+struct driver_function {
+  const char *name;
+  void *pointer; // the address of the function pointer to set
+};
+
+// `library` is from dlopen, and `title` names it in the message if it lacks a function.
+enum status bind_driver(void *library, const char *title, const struct driver_function *functions,
+                        size_t count);
+
+void add_fault_suspect(struct device_fault *fault, const struct plugin_kernel *kernel);
+
+enum status out_of_host_memory(void);
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif
