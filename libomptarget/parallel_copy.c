@@ -75,7 +75,6 @@ static void wake_workers(void) {
 }
 
 static void *work(void *unused) {
-  pthread_setname_np(pthread_self(), "ompwave-copy");
   while (!atomic_load(&crew.stopping)) {
     copy_slices();
     wait_for_call();
@@ -99,7 +98,7 @@ static void start_workers(void) {
   int wanted = cpus - cpus / 4 - 1;
   while (crew.worker_count < wanted && crew.worker_count < MAX_WORKERS &&
          pthread_create(&crew.workers[crew.worker_count], &attributes, work, NULL) == 0)
-    crew.worker_count++;
+    pthread_setname_np(crew.workers[crew.worker_count++], "ompwave-copy");
   pthread_attr_destroy(&attributes);
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
   crew.started = true;
