@@ -3,18 +3,27 @@
 find_package(DeviceLibs 5 REQUIRED MODULE)
 set(templates "${CMAKE_CURRENT_LIST_DIR}/templates")
 
-# Debian packs omp.h with libomp rather than with clang.
+# Debian packs omp.h with libomp rather than with clang. Another version's serves if need be.
 function(ompwave_copy_omp_headers version dir)
-  find_path(OMPWAVE_CLANG_${version}_OMP_HEADERS omp.h NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
-    PATHS "${OMPWAVE_CLANG_${version}_BIN}/.."
-          "${OMPWAVE_DEPS_DIR}/libomp-${version}-dev/usr/lib/llvm-${version}"
-    PATH_SUFFIXES lib/clang/${version}/include include)
-  if(NOT OMPWAVE_CLANG_${version}_OMP_HEADERS)
+  foreach(other IN LISTS version OMPWAVE_CLANG_VERSIONS)
+    set(prefix "${OMPWAVE_CLANG_${other}_BIN}/..")
+    set(resources lib/clang/${other}/include)
+    list(APPEND folders "${prefix}/include" "${prefix}/${resources}"
+         "${OMPWAVE_DEPS_DIR}/libomp-${other}-dev/usr/lib/llvm-${other}/${resources}")
+  endforeach()
+  if(OMPWAVE_INTO_LLVM AND TARGET omp)
+    get_target_property(generated omp BINARY_DIR)
+    list(PREPEND folders "${generated}")
+  endif()
+  find_path(OMPWAVE_CLANG_${version}_OMP_HEADERS omp.h PATHS ${folders} NO_DEFAULT_PATH
+            NO_CMAKE_FIND_ROOT_PATH)
+  if(OMPWAVE_CLANG_${version}_OMP_HEADERS)
+    file(GLOB headers "${OMPWAVE_CLANG_${version}_OMP_HEADERS}/omp*.h")
+    file(COPY ${headers} DESTINATION "${dir}/include" FOLLOW_SYMLINK_CHAIN)
+  elseif(NOT OMPWAVE_DEVICE_ONLY)
     message(FATAL_ERROR "clang ${version} has no omp.h. Run scripts/quickstart, which fetches it, "
                         "or set OMPWAVE_CLANG_${version}_OMP_HEADERS to its folder.")
   endif()
-  file(GLOB headers "${OMPWAVE_CLANG_${version}_OMP_HEADERS}/omp*.h")
-  file(COPY ${headers} DESTINATION "${dir}/include" FOLLOW_SYMLINK_CHAIN)
 endfunction()
 
 # clang wants a control file, which holds one constant, for each chip and code object version. An
@@ -41,8 +50,29 @@ function(ompwave_complete_device_libs version dir)
   endforeach()
 endfunction()
 
-# `prefix` leads from the folder of `file` to the folder that holds lib/.
-function(ompwave_write_config version file prefix)
+# AMD's fork of clang links with a library of its own, and emits kinds of kernel and calls that only
+# that library serves. Its releases differ, so this gives those switches that the compiler takes.
+function(ompwave_fork_switches version result)
+  set(clang "${OMPWAVE_CLANG_${version}}")
+  execute_process(COMMAND "${clang}" --version OUTPUT_VARIABLE banner)
+  set(lines "")
+  if(banner MATCHES "AMD|AOMP")
+    foreach(switch --no-opaque-offload-linker -fno-openmp-target-xteam-reduction
+                   -fno-openmp-target-big-jump-loop -fno-openmp-target-no-loop
+                   -fno-use-emissary-print)
+      execute_process(COMMAND "${clang}" ${switch} -Werror -Qunused-arguments -fopenmp -fsyntax-only
+                              -x c /dev/null RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)
+      if(NOT refused)
+        string(APPEND lines "\n${switch}")
+      endif()
+    endforeach()
+    string(PREPEND lines "\n# Makes AMD's clang compile and link as upstream's does.")
+  endif()
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# `libdir` leads from the folder of `file` to that of libomptarget.so.
+function(ompwave_write_config version file libdir)
   set(at @)
   if(version GREATER 19)
     set(link_only "$") # else the option counts as an input, and `clang -v` links
@@ -60,8 +90,13 @@ function(ompwave_configure_clang version)
   configure_file("${templates}/device_checks.h.in"
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
   configure_file("${templates}/clang-linker-wrapper" "${dir}/" COPYONLY)
+  file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")
+  ompwave_fork_switches(${version} fork_switches)
   configure_file("${templates}/offload.cfg.in" "${dir}/offload.cfg" @ONLY)
-  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/clang-${version}.cfg" "")
+  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/clang-${version}.cfg"
+                       ${OMPWAVE_INSTALL_LIBDIR})
+  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/share/ompwave/clang-${version}.cfg"
+                       ../../${OMPWAVE_INSTALL_LIBDIR})
 endfunction()
 
 foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)

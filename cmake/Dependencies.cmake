@@ -38,14 +38,14 @@ function(ompwave_import_disassembler)
 endfunction()
 
 # A distribution's default libomp can be too old for these clangs, so programs get a private copy.
-function(ompwave_import_libomp)
+function(ompwave_copy_libomp result)
   set(llvm_dirs "")
   foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
     list(APPEND llvm_dirs "${OMPWAVE_CLANG_${version}_BIN}/../lib")
   endforeach()
   file(GLOB unpacked "${OMPWAVE_DEPS_DIR}/libomp5-*/usr/lib/llvm-*/lib")
   find_file(OMPWAVE_LIBOMP NAMES libomp.so.5 libomp.so NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
-            PATHS ${unpacked} ${llvm_dirs} PATH_SUFFIXES ${LLVM_DEFAULT_TARGET_TRIPLE})
+            PATHS ${unpacked} ${llvm_dirs} PATH_SUFFIXES ${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu)
   if(NOT OMPWAVE_LIBOMP)
     message(FATAL_ERROR "LLVM's libomp, 19 or later, was not found. Run scripts/quickstart, which "
                         "fetches it, or set OMPWAVE_LIBOMP to the library.")
@@ -56,15 +56,22 @@ function(ompwave_import_libomp)
   if(NOT soname STREQUAL "libomp.so")
     file(CREATE_LINK ${soname} "${OMPWAVE_PRIVATE_DIR}/libomp.so" SYMBOLIC)
   endif()
-
-  add_library(libomp::headers INTERFACE IMPORTED)
-  target_include_directories(libomp::headers INTERFACE
-                             "${OMPWAVE_PRIVATE_DIR}/clang-${OMPWAVE_NEWEST_CLANG}/include")
-  ompwave_import(libomp::libomp "${OMPWAVE_PRIVATE_DIR}/${soname}")
-  target_link_libraries(libomp::libomp INTERFACE libomp::headers)
+  set(${result} "${OMPWAVE_PRIVATE_DIR}/${soname}" PARENT_SCOPE)
 endfunction()
 
+add_library(libomp::headers INTERFACE IMPORTED)
+target_include_directories(libomp::headers INTERFACE
+                           "${OMPWAVE_PRIVATE_DIR}/clang-${OMPWAVE_NEWEST_CLANG}/include")
+if(OMPWAVE_INTO_LLVM AND TARGET omp) # built beside ompwave, and installed to the same folder
+  set(libomp omp)
+else()
+  ompwave_copy_libomp(libomp)
+endif()
+add_library(libomp::libomp INTERFACE IMPORTED)
+target_link_libraries(libomp::libomp INTERFACE "${libomp}" libomp::headers)
+
 ompwave_import_elfutils(elf libelf.h)
-ompwave_import_elfutils(dw elfutils/libdw.h)
-ompwave_import_disassembler()
-ompwave_import_libomp()
+if(OMPWAVE_SIMULATOR)
+  ompwave_import_elfutils(dw elfutils/libdw.h)
+  ompwave_import_disassembler()
+endif()

@@ -22,7 +22,7 @@ from .plan import Plan, Variant
 # A RUN line that matches, outside an %if, needs the feature, whether or not the test says so.
 IMPLIED_FEATURES = {
     r"OMPWAVE_SIM\w*=|%simdir|%under-llvm": "simulator",
-    r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps": "toolchain",
+    r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps|%clang-bin": "toolchain",
     r"%clang-19": "has-clang-19",
     r"%clang-22": "has-clang-22",
     r"%(stock|under-llvm)-19": "llvm-19 && !sanitizer",

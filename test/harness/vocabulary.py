@@ -31,7 +31,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
     for version in site.clangs:
         if (site.build / f"test/llvm-{version}/libomptarget.so").exists():
             names.add(f"llvm-{version}")
-    names.update(name for name, tool in [("mpi", "mpirun"), ("cuda", "ptxas")] if shutil.which(tool))
+    tools = {"mpi": ["mpirun", "mpicc"], "cuda": ["ptxas"]}
+    names.update(name for name in tools if all(map(shutil.which, tools[name])))
     return names
 
 
@@ -45,6 +46,8 @@ def environment(plan: Plan, variant: Variant) -> dict[str, str]:
     if variant.simulated:
         env["OMPWAVE_SIM"] = variant.arch
     if site.bundled_options:
+        if "OMPWAVE_SIM" in os.environ:  # for a simulator that stands in for the driver
+            env["OMPWAVE_SIM"] = os.environ["OMPWAVE_SIM"]
         folders = [str(site.lib), str(site.lib / "ompwave"), env.get("LD_LIBRARY_PATH", "")]
         env["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, folders))
     return env
@@ -101,6 +104,7 @@ def substitutions(plan: Plan, variant: Variant, cxx: bool, launcher: list[str]) 
             "simdir": site.simulator,
             "device-lib": site.lib / f"ompwave/clang-{variant.clang}",
             "major": variant.clang,
+            "clang-bin": site.clangs[variant.clang].bin,
             "python": plan.options.python,
         }.items()
     })
