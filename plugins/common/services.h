@@ -16,11 +16,16 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
 void services_destroy(struct services *services);
 
 // Prepares a writable copy of an image for `load_image`: allocates what the image is the first to
-// need, and writes the addresses and the number of compute units into the image's globals. It also
-// serves images that hold LLVM's device library. It clears fresh memory through `queue`, and waits
-// for that. After STATUS_NO_MEMORY it may be called again. Any thread may call it.
+// need, and writes the addresses and the number of compute units into the image's globals. It
+// clears fresh memory through `queue`, and waits for that. After STATUS_NO_MEMORY it may be called
+// again. Any thread may call it.
 enum status services_prepare_image(struct services *services, struct plugin_queue *queue,
                                    void *image, size_t size);
+
+// Gives a loaded image that holds LLVM's device library the memory that its malloc draws on, and
+// leaves any other alone. Call it before the constructors run. It waits for `queue`.
+enum status services_finish_image(struct services *services, struct plugin_queue *queue,
+                                  struct plugin_image *image);
 
 // Writes to `stdout` what kernels have printed so far. Call it after each wait, and on a fault,
 // from any thread. It costs two loads when there is nothing to write.

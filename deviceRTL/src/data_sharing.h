@@ -1,0 +1,14 @@
+// The team's part of data sharing and of the allocators.
+#ifndef OMPWAVE_DATA_SHARING_H
+#define OMPWAVE_DATA_SHARING_H
+
+#include "target_impl.h"
+
+// One thread calls it when a kernel starts, before the team's first barrier.
+DEVICE void __ompwave_reset_team_memory(void);
+
+// The LDS of the team and low-latency allocators. Null if it has no such room.
+DEVICE void *__ompwave_allocate_lds(size_t alignment, size_t size);
+DEVICE void __ompwave_free_lds(void *pointer, size_t size);
+
+#endif

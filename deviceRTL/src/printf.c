@@ -1,0 +1,196 @@
+// printf and its relatives. The device sends the format and the arguments, and the host formats.
+#include "printf.h"
+
+#include "ompwave/printf_conversion.h"
+#include "output.h"
+
+#include <stdarg.h>
+
+enum { EOF = -1 };
+
+// clang 19 packs printf's arguments into a structure, and later ones pass them as to any function.
+struct arguments {
+  const char *packed; // null if they are in `list`
+  va_list list;
+};
+
+typedef unsigned __int128 argument;
+
+INLINE uint32_t size_of_argument(enum argument_kind kind) {
+  return kind == ARGUMENT_INT ? 4 : kind == ARGUMENT_LONG_DOUBLE ? 16 : 8;
+}
+
+static argument next_argument(struct arguments *arguments, enum argument_kind kind) {
+  uint32_t size = size_of_argument(kind);
+  if (!arguments->packed)
+    return size == 4   ? va_arg(arguments->list, uint32_t)
+           : size == 8 ? va_arg(arguments->list, uint64_t)
+                       : va_arg(arguments->list, argument);
+  const char *field = arguments->packed + (-(uintptr_t)arguments->packed & (size - 1));
+  arguments->packed = field + size;
+  return size == 4   ? *(const uint32_t *)field
+         : size == 8 ? *(const uint64_t *)field
+                     : *(const argument *)field;
+}
+
+// Returns what follows the next conversion of `format`, or null if it has none.
+static NOINLINE const char *next_conversion(const char *format, struct conversion *conversion) {
+  for (; *format; format++)
+    if (*format == '%')
+      return parse_conversion(format + 1, conversion);
+  return NULL;
+}
+
+// An argument that no conversion names is a width or a precision.
+static enum argument_kind kind_at_position(const char *format, int position) {
+  for (struct conversion conversion; (format = next_conversion(format, &conversion));)
+    if (conversion.position == position)
+      return conversion.kind;
+  return ARGUMENT_INT;
+}
+
+// The next argument, or in a format that numbers them, the one at `position`.
+static NOINLINE argument take_argument(const char *format, struct arguments *arguments,
+                                       int position, enum argument_kind kind) {
+  if (position == 0)
+    return next_argument(arguments, kind);
+  struct arguments rest = {.packed = arguments->packed};
+  va_copy(rest.list, arguments->list);
+  for (int skipped = 1; skipped < position; skipped++)
+    next_argument(&rest, kind_at_position(format, skipped));
+  argument value = next_argument(&rest, kind);
+  va_end(rest.list);
+  return value;
+}
+
+static NOINLINE void put_value(struct record *record, argument value, uint32_t size) {
+  for (; size > 0; size--, value >>= 8)
+    put_byte(record, (unsigned char)value);
+}
+
+// With a precision, the characters need not end in a NUL.
+static NOINLINE void put_characters(struct record *record, const void *string, bool is_wide,
+                                    int precision) {
+  uint32_t character = 1;
+  for (size_t i = 0; character; i++) {
+    if (precision >= 0 && i == (size_t)precision)
+      character = 0;
+    else
+      character = is_wide ? ((const uint32_t *)string)[i] : ((const unsigned char *)string)[i];
+    for (int shift = 0; shift < (is_wide ? 32 : 8); shift += 8)
+      put_byte(record, (unsigned char)(character >> shift));
+  }
+}
+
+static void put_string(struct record *record, const void *string, bool is_wide, int precision) {
+  put_value(record, string != NULL, 1);
+  if (string)
+    put_characters(record, string, is_wide, precision);
+}
+
+static int put_amount(struct record *record, const char *format, struct arguments *arguments,
+                      struct amount amount) {
+  if (!amount.is_argument)
+    return amount.value;
+  argument value = take_argument(format, arguments, amount.value, ARGUMENT_INT);
+  put_value(record, value, sizeof(int));
+  return (int)value;
+}
+
+static NOINLINE uint64_t send_record(enum output_stream stream, const char *format,
+                                     struct arguments *arguments) {
+  struct record record;
+  begin_record(&record, stream);
+  put_characters(&record, format, false, -1);
+  struct conversion conversion;
+  for (const char *rest = format; (rest = next_conversion(rest, &conversion));) {
+    put_amount(&record, format, arguments, conversion.width);
+    int precision = put_amount(&record, format, arguments, conversion.precision);
+    enum argument_kind kind = conversion.kind;
+    if (kind == ARGUMENT_NONE)
+      continue;
+    argument value = take_argument(format, arguments, conversion.position, kind);
+    if (kind == ARGUMENT_STRING || kind == ARGUMENT_WIDE_STRING)
+      put_string(&record, (const void *)(uintptr_t)value, kind == ARGUMENT_WIDE_STRING, precision);
+    else
+      put_value(&record, value, size_of_argument(kind));
+  }
+  return end_record(&record);
+}
+
+// A stream is no structure here, only its number.
+FILE *stdout = (FILE *)OUTPUT_STDOUT;
+FILE *stderr = (FILE *)OUTPUT_STDERR;
+
+INLINE bool can_write(const FILE *stream) {
+  return host_takes_output() &&
+         (stream == (FILE *)OUTPUT_STDOUT || stream == (FILE *)OUTPUT_STDERR);
+}
+
+INLINE int print(FILE *stream, const char *format, struct arguments *arguments) {
+  if (!can_write(stream))
+    return EOF;
+  return __ompwave_wait_for_result(send_record((uintptr_t)stream, format, arguments));
+}
+
+// The body of a function whose last named parameter is `format`.
+#define PRINT_VARIADIC(stream)                                                                     \
+  struct arguments arguments = {0};                                                                \
+  va_start(arguments.list, format);                                                                \
+  int result = print(stream, format, &arguments);                                                  \
+  va_end(arguments.list);                                                                          \
+  return result
+
+LIBC int printf(const char *format, ...) { PRINT_VARIADIC(stdout); }
+LIBC int fprintf(FILE *stream, const char *format, ...) { PRINT_VARIADIC(stream); }
+
+// What they become under _FORTIFY_SOURCE.
+LIBC int __printf_chk(int level, const char *format, ...) {
+  (void)level;
+  PRINT_VARIADIC(stdout);
+}
+
+LIBC int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
+  (void)level;
+  PRINT_VARIADIC(stream);
+}
+
+// What printf becomes for NVPTX after clang 19.
+LIBC int vprintf(const char *format, va_list list) {
+  struct arguments arguments = {0};
+  va_copy(arguments.list, list);
+  int result = print(stdout, format, &arguments);
+  va_end(arguments.list);
+  return result;
+}
+
+// What printf becomes under clang 19.
+EXTERN int __llvm_omp_vprintf(const char *format, const void *packed, uint32_t size) {
+  (void)size;
+  return print(stdout, format, &(struct arguments){.packed = packed});
+}
+
+// For the functions whose result is known without asking the host.
+static int print_one(FILE *stream, const char *format, uint64_t value, int result) {
+  if (!can_write(stream))
+    return EOF;
+  send_record((uintptr_t)stream, format, &(struct arguments){.packed = (const char *)&value});
+  return result;
+}
+
+LIBC int puts(const char *text) { return print_one(stdout, "%s\n", (uintptr_t)text, 1); }
+LIBC int fputs(const char *text, FILE *stream) {
+  return print_one(stream, "%s", (uintptr_t)text, 1);
+}
+
+LIBC int fputc(int character, FILE *stream) {
+  return print_one(stream, "%c", (unsigned char)character, (unsigned char)character);
+}
+LIBC int putc(int character, FILE *stream) { return fputc(character, stream); }
+LIBC int putchar(int character) { return fputc(character, stdout); }
+
+// Nothing is held back on the device.
+LIBC int fflush(FILE *stream) {
+  (void)stream;
+  return 0;
+}

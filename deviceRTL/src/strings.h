@@ -1,0 +1,12 @@
+// The functions of <string.h> that the library uses too.
+#ifndef OMPWAVE_STRINGS_H
+#define OMPWAVE_STRINGS_H
+
+#include "services.h"
+
+LIBC void *memcpy(void *restrict to, const void *restrict from, size_t size);
+LIBC void *memset(void *to, int value, size_t size);
+LIBC size_t strlen(const char *text);
+LIBC char *strchr(const char *text, int character);
+
+#endif
