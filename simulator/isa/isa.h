@@ -114,12 +114,11 @@ typedef struct {
   uint64_t lds_writes;                      // stores and atomics: a sign of progress
 } isa_counters;
 
-// The caller zeroes a new wave and sets all but `scc`, `gpr_index_mode` and `counters`.
+// The caller zeroes a new wave and sets all but `gpr_index_mode`, the counters and the calls.
 struct isa_wave {
   uint32_t sgpr[ISA_SCALAR_REGISTERS];
   uint64_t pc;
   uint32_t mode;
-  bool scc;
   uint8_t gpr_index_mode;
   unsigned lane_count; // 32 or 64
 
@@ -144,6 +143,11 @@ struct isa_wave {
   const isa_system *system;
   void *context; // the caller's
   isa_counters counters;
+
+  // For reports: the return addresses of the innermost calls, the latest at call_depth - 1, modulo
+  // the length.
+  uint64_t callers[16];
+  unsigned call_depth;
 };
 
 typedef enum {

@@ -1,0 +1,179 @@
+// The floating-point functions behind operations.def, on floats of WORD_BITS bits.
+#ifndef SIMULATOR_ISA_FLOAT_MATH_H
+#define SIMULATOR_ISA_FLOAT_MATH_H
+
+#include "integer_math.h"
+#include "number.h"
+
+#include <fenv.h>
+#include <float.h>
+#include <tgmath.h>
+
+// DIVISION_SCALE keeps the steps of a division normal. A quotient counts as huge from an exponent
+// of HUGE_QUOTIENT.
+#if WORD_BITS == 32
+typedef float real;
+#define roundeven roundevenf
+#define LEAST_NORMAL FLT_MIN
+#define DIVISION_SCALE 0x1p64F
+enum { MANTISSA = 23, HUGE_QUOTIENT = 96, TINY_NUMERATOR = 23 };
+#else
+typedef double real;
+#define LEAST_NORMAL DBL_MIN
+#define DIVISION_SCALE 0x1p128
+enum { MANTISSA = 52, HUGE_QUOTIENT = 768, TINY_NUMERATOR = 53 };
+#endif
+
+#define QUIET_BIT ((word)1 << (MANTISSA - 1))
+
+INLINE real as_real(word a) { return BIT_CAST(real, word, a); }
+INLINE word as_word(real x) { return BIT_CAST(word, real, x); }
+INLINE number_type float_type(source_format f) { return (number_type){KIND_FLOAT, f.bits}; }
+
+INLINE int biased_exponent(real x) { return (int)((as_word(x) & ~SIGN_BIT) >> MANTISSA); }
+INLINE bool is_signalling(real x) { return isnan(x) && !(as_word(x) & QUIET_BIT); }
+INLINE real quieted(real x) { return as_real(as_word(x) | QUIET_BIT); }
+
+// The bit of V_CMP_CLASS's mask that describes the raw bits `a`.
+INLINE word float_class(word a, source_format f) {
+  word least_normal = (word)1 << mantissa_bits(float_type(f));
+  word magnitude = a & all_ones(f) >> 1;
+  word infinity = all_ones(f) >> 1 & -least_normal;
+  if (magnitude > infinity)
+    return magnitude & least_normal >> 1 ? 1 : 0;
+  word rank = (magnitude != 0) + (magnitude >= least_normal) + (magnitude == infinity);
+  return is_negative(a, f) ? 5 - rank : 6 + rank;
+}
+
+INLINE real choose(real x, real y, bool first, source_format f) {
+  bool x_wins = f.nan_rule == NAN_WINS || (f.nan_rule == NAN_LOSES_IF_QUIET && is_signalling(x));
+  bool y_wins = f.nan_rule == NAN_WINS || (f.nan_rule == NAN_LOSES_IF_QUIET && is_signalling(y));
+  if (isnan(x))
+    return x_wins || isnan(y) ? quieted(x) : y;
+  if (isnan(y))
+    return y_wins ? quieted(y) : x;
+  return first ? x : y;
+}
+
+INLINE bool is_below(real x, real y) { return x < y || (x == y && as_word(x) & SIGN_BIT); }
+INLINE real float_min(real x, real y, source_format f) { return choose(x, y, is_below(x, y), f); }
+INLINE real float_max(real x, real y, source_format f) { return choose(x, y, is_below(y, x), f); }
+
+INLINE real float_median(real x, real y, real z, source_format f) {
+  if (isnan(x) || isnan(y) || isnan(z))
+    return float_min(float_min(x, y, f), z, f);
+  return float_max(float_min(x, y, f), float_min(float_max(x, y, f), z, f), f);
+}
+
+// The product inside V_MAD, which is rounded and never subnormal.
+INLINE real unfused_product(real x, real y, source_format f) {
+  bool half = f.bits == 16;
+  real product =
+      half ? (real)isa_float_value(isa_float_bits(x * y, TYPE_F16), TYPE_F16) : (float)(x * y);
+  return fabs(product) < (half ? 0x1p-14F : FLT_MIN) ? copysign((real)0, product) : product;
+}
+
+INLINE real float_dot(word a, word b, real addend) {
+  return (real)((isa_float_value(a, TYPE_F16) * isa_float_value(b, TYPE_F16)) +
+                (isa_float_value(a >> 16, TYPE_F16) * isa_float_value(b >> 16, TYPE_F16)) + addend);
+}
+
+INLINE word add_pair(word a, word b, number_type type) {
+  word sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 16)
+    sum |=
+        isa_float_bits(isa_float_value(a >> shift, type) + isa_float_value(b >> shift, type), type)
+        << shift;
+  return sum;
+}
+
+INLINE real fraction(real x, source_format f) {
+  real below_one = 1 - ((real)0.5 / (real)((word)1 << mantissa_bits(float_type(f))));
+  real part = x - floor(x);
+  return part > below_one ? below_one : part;
+}
+
+INLINE real mantissa_of(real x) {
+  int exponent = 0;
+  return frexp(x, &exponent);
+}
+
+INLINE signed_word exponent_of(real x) {
+  int exponent = 0;
+  (void)frexp(x, &exponent);
+  return isfinite(x) ? exponent : 0;
+}
+
+INLINE double radians(double turns) { return 2 * M_PI * (turns - trunc(turns)); }
+
+INLINE signed_word to_signed(real x) {
+  if (x >= (real)0x1p31)
+    return INT32_MAX;
+  if (x <= (real)-0x1p31)
+    return INT32_MIN;
+  return isnan(x) ? 0 : (int32_t)x;
+}
+
+INLINE word to_unsigned(real x) {
+  if (x >= (real)0x1p32)
+    return UINT32_MAX;
+  return x > 0 ? (uint32_t)x : 0;
+}
+
+// A division is V_DIV_SCALE on both operands, Newton-Raphson steps, V_DIV_FMAS and V_DIV_FIXUP.
+// With the manuals' pseudo-code that sequence does not divide. These three depart from it where
+// they say so, and with them it is IEEE's division.
+
+typedef struct {
+  real factor;
+  bool changes_quotient;
+} scaling;
+
+// `x` is the numerator or the denominator.
+INLINE scaling division_scale(real x, real denominator, real numerator) {
+  if (numerator == 0 || denominator == 0)
+    return (scaling){NAN, false};
+  if (biased_exponent(numerator) - biased_exponent(denominator) >= HUGE_QUOTIENT)
+    return (scaling){x == denominator ? DIVISION_SCALE : 1, true};
+  if (fabs(denominator) < LEAST_NORMAL)
+    return (scaling){DIVISION_SCALE, false};
+  bool tiny_quotient = fabs(numerator / denominator) <= LEAST_NORMAL;
+  // With a tiny quotient the manuals scale such a denominator up, into overflow.
+  if (fabs(denominator) > 1 / LEAST_NORMAL)
+    return (scaling){!tiny_quotient || x == denominator ? 1 / DIVISION_SCALE : 1, tiny_quotient};
+  if (tiny_quotient)
+    return (scaling){x == numerator ? DIVISION_SCALE : 1, true};
+  return (scaling){biased_exponent(numerator) <= TINY_NUMERATOR ? DIVISION_SCALE : 1, false};
+}
+
+// Undoes the scale of the quotient `z`, which the manuals do by half and upwards only.
+static inline real rescaled_fma(real x, real y, real z) {
+  real sum = fma(x, y, z);
+  if (fabs(z) >= 1)
+    return sum * DIVISION_SCALE;
+  // A subnormal result must be rounded once: if the sum was rounded onto a tie, undo the tie.
+  real result = sum / DIVISION_SCALE;
+  bool tie = 2 * fabs(sum - (result * DIVISION_SCALE)) == as_real(1) * DIVISION_SCALE;
+  real lost = fma(x, y, z - sum);
+  if (tie && lost != 0 && fegetround() == FE_TONEAREST)
+    return nextafter(sum, copysign((real)INFINITY, lost)) / DIVISION_SCALE;
+  return result;
+}
+
+INLINE real division_fixup(real quotient, real denominator, real numerator) {
+  if (isnan(numerator) || isnan(denominator))
+    return quieted(isnan(numerator) ? numerator : denominator);
+  if ((numerator == 0 && denominator == 0) || (isinf(numerator) && isinf(denominator)))
+    return -NAN;
+  bool underflows =
+      biased_exponent(numerator) - biased_exponent(denominator) < -(biased_exponent(1) + MANTISSA);
+  real magnitude = fabs(quotient);
+  if (numerator == 0 || isinf(denominator) || underflows)
+    magnitude = 0;
+  // Steps that overflowed leave a NaN; the manuals look for it in the denominator.
+  else if (denominator == 0 || isinf(numerator) || isnan(quotient))
+    magnitude = INFINITY;
+  return as_real(as_word(magnitude) | ((as_word(numerator) ^ as_word(denominator)) & SIGN_BIT));
+}
+
+#endif

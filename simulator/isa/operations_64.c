@@ -1,0 +1,3 @@
+// The operations on words of 64 bits.
+#define WORD_BITS 64
+#include "operation_table.h"

@@ -1,0 +1,20 @@
+// Moves data between a wave's registers and host memory, once the addresses are known and checked.
+#ifndef SIMULATOR_ISA_TRANSFER_H
+#define SIMULATOR_ISA_TRANSFER_H
+
+#include "instruction.h"
+
+// A lane's dword N is at [N * stride + lane].
+typedef struct isa_transfer {
+  data_shape shape;
+  uint32_t *result;
+  const uint32_t *data[2];
+  size_t stride;
+  bool is_dense; // the lanes follow one another with no gap, and so do their bytes
+} transfer;
+
+void isa_transfer_lane(const transfer *t, size_t lane, void *memory);
+// Each lane's memory is at `base` plus its address.
+void isa_transfer_lanes(const transfer *t, uint64_t lanes, const uint64_t *address, uintptr_t base);
+
+#endif
