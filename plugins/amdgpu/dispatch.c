@@ -1,4 +1,5 @@
 // Turns a launch into a kernarg block and an AQL dispatch packet, and estimates occupancy.
+#include "common/driver.h"
 #include "ompwave/kernel_abi.h"
 #include "queue.h"
 #include "target_id.h"
@@ -7,7 +8,6 @@
 #include <sys/param.h>
 
 enum {
-  DEFAULT_STACK_BYTES = 16 * 1024,
   MAX_SCRATCH_PER_WAVE = 8387584, // what COMPUTE_TMPRING_SIZE.WAVESIZE can hold
   SCRATCH_ALIGNMENT = 16,
   VECTOR_REGISTER_GRANULE = 8,

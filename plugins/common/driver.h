@@ -4,6 +4,9 @@
 
 #include "plugin.h"
 
+// For each thread of a kernel whose depth of calls the compiler could not bound.
+enum { DEFAULT_STACK_BYTES = 16 * 1024 };
+
 struct driver_function {
   const char *name;
   void *pointer; // the address of the function pointer to set

@@ -150,6 +150,7 @@ bool elf_image_symbol_at(const struct elf_image *image, size_t index, struct elf
   if (!name || entry.st_shndx == SHN_UNDEF)
     return false;
   *symbol = (struct elf_symbol){.name = name,
+                                .index = index,
                                 .value = entry.st_value,
                                 .size = entry.st_size,
                                 .type = GELF_ST_TYPE(entry.st_info),

@@ -22,6 +22,7 @@ struct elf_image {
 
 struct elf_symbol {
   const char *name;
+  size_t index;
   uint64_t value;
   size_t size;
   unsigned char type;  // STT_*
