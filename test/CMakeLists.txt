@@ -57,6 +57,9 @@ bin = ${OMPWAVE_CLANG_${version}_BIN}
 omp_headers = ${OMPWAVE_CLANG_${version}_OMP_HEADERS}
 gfx = ${OMPWAVE_CLANG_${version}_GFX}\n")
 endforeach()
+if(OMPWAVE_SIMULATOR)
+  get_target_property(disassembler LLVM::disassembler INTERFACE_LINK_LIBRARIES)
+endif()
 file(GENERATE OUTPUT site.ini CONTENT "${site}[site]
 version = ${PROJECT_VERSION}
 source = ${PROJECT_SOURCE_DIR}
@@ -66,6 +69,7 @@ lit = ${OMPWAVE_LIT_DIR}
 tools = ${tools_dir}
 cc = ${CMAKE_C_COMPILER}
 hsa_headers = ${HSA_INCLUDE_DIR}
+disassembler = ${disassembler}
 sanitize = ${OMPWAVE_SANITIZE}
 ")
 

@@ -28,6 +28,7 @@ class Site:
         self.deps = site["deps"]
         self.cc = site["cc"]
         self.hsa_headers = site["hsa_headers"]
+        self.disassembler = site["disassembler"].split(";")
         self.sanitize = site["sanitize"]
         self.bundled_options = site.get("bundled_options")  # None in a build tree
         self.objects = {target: files.split(";") for target, files in ini["objects"].items()}

@@ -88,6 +88,7 @@ def substitutions(plan: Plan, variant: Variant, cxx: bool, launcher: list[str]) 
     site = plan.site
     words = {name: launcher + command for name, command in compilers(plan, variant, cxx).items()}
     words.update({f"objects({target})": files for target, files in site.objects.items()})
+    words["disassembler"] = site.disassembler
     for version in site.clangs:
         path = f"{site.build}/test/llvm-{version}:{site.simulator}"
         words[f"under-llvm-{version}"] = ["env", f"LD_LIBRARY_PATH={path}"]
