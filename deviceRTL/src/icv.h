@@ -19,8 +19,9 @@ struct icvs {
 struct task {
   struct task *outer; // the record that this one hides
   struct icvs icvs;
-  struct taskgroup *taskgroup; // the innermost one
-  uint8_t level;               // of the parallel region that the task belongs to
+  struct taskgroup *taskgroup;        // the innermost one
+  struct unfinished_task *unfinished; // see task_dependences.c; starts null
+  uint8_t level;                      // of the parallel region that the task belongs to
   bool is_explicit;
   bool is_final;
 };
