@@ -1,0 +1,68 @@
+// The simulated machine, as the environment describes it: one CPU agent and the GPUs.
+#ifndef SIMULATOR_MACHINE_H
+#define SIMULATOR_MACHINE_H
+
+#include "gpu/chips.h"
+#include "isa.h"
+#include "support/basics.h"
+#include "support/hsa_api.h"
+
+enum {
+  MAX_GPUS = 63,
+  MAX_COMPUTE_UNITS = 1024,
+  MAX_WORKGROUP_SIZE = 1024,
+  MIN_QUEUE_SIZE = 64,
+  MAX_QUEUE_SIZE = 1 << 17,
+  MAX_QUEUES = 128,
+  UNITS_PER_ENGINE = 15,
+};
+
+#define DEVICE_MEMORY_BYTES (UINT64_C(16) << 30)
+
+// A bit for each agent, by node.
+typedef uint64_t agent_set;
+#define ALL_AGENTS UINT64_MAX
+
+typedef struct {
+  unsigned node;    // its index in machine.agents; 0 is the CPU
+  const chip *chip; // null for the CPU
+  isa_chip isa;
+  unsigned compute_units;
+  bool xnack, sramecc;
+  char target_id[48]; // such as gfx90a:sramecc+:xnack-
+  char uuid[21];
+} agent;
+
+// Constant once hsa_init has succeeded.
+extern struct machine {
+  agent agents[1 + MAX_GPUS];
+  unsigned agent_count;
+  bool apu;
+  bool stale_caches;
+  bool seeded;
+  uint64_t seed;
+  int counts_file; // or -1
+} machine;
+
+// False, after a message, if a variable is wrong.
+bool machine_configure(void);
+
+static inline const agent *cpu_agent(void) { return &machine.agents[0]; }
+static inline agent_set agent_bit(const agent *agent) { return UINT64_C(1) << agent->node; }
+static inline hsa_agent_t agent_handle(const agent *agent) {
+  return (hsa_agent_t){as_address(agent)};
+}
+
+// Null for a handle that is no agent's.
+static inline const agent *agent_of(hsa_agent_t handle) {
+  uint64_t offset = handle.handle - as_address(machine.agents);
+  bool valid = offset % sizeof(agent) == 0 && offset / sizeof(agent) < machine.agent_count;
+  return valid ? as_pointer(handle.handle) : NULL;
+}
+
+// Whether it reaches all of the host's memory, mapped for it or not.
+static inline bool agent_shares_host_memory(const agent *agent) {
+  return !agent->chip || agent->xnack || machine.apu;
+}
+
+#endif

@@ -1,0 +1,117 @@
+// Reads a code object's line table and inlined calls, with libdw.
+#include "gpu/source.h"
+
+#include "gpu/code_object.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+// Merged instructions have line 0. The line before them is the best guess.
+enum { LOOK_BACK_BYTES = 256 };
+
+typedef struct {
+  const char *file;
+  int line, column;
+} place;
+
+typedef struct {
+  uint64_t address, offset;
+  const char *name;
+} function_search;
+
+static bool match_function(const Elf64_Sym *each, const char *name, void *closure) {
+  function_search *search = closure;
+  if (ELF64_ST_TYPE(each->st_info) != STT_FUNC || search->address - each->st_value >= each->st_size)
+    return true;
+  search->name = name;
+  search->offset = search->address - each->st_value;
+  return false;
+}
+
+// clang writes no table of address ranges, so each unit is asked.
+static bool find_unit(Dwarf *dwarf, uint64_t address, Dwarf_Die *unit) {
+  for (Dwarf_CU *each = NULL; !dwarf_get_units(dwarf, each, &each, NULL, NULL, unit, NULL);)
+    if (dwarf_haspc(unit, address) > 0)
+      return true;
+  return false;
+}
+
+static place find_line(Dwarf_Die *unit, uint64_t *address, uint64_t look_back) {
+  place found = {0};
+  for (uint64_t back = 0; back <= look_back; back += sizeof(uint32_t)) {
+    Dwarf_Line *row = dwarf_getsrc_die(unit, *address - back);
+    if (row && !dwarf_lineno(row, &found.line) && found.line) {
+      dwarf_linecol(row, &found.column);
+      found.file = dwarf_linesrc(row, NULL, NULL);
+      *address -= back;
+      break;
+    }
+  }
+  return found;
+}
+
+static int number_of(Dwarf_Die *die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  dwarf_formudata(dwarf_attr(die, name, &attribute), &value);
+  return (int)value;
+}
+
+static place call_site(Dwarf_Die *unit, Dwarf_Die *call) {
+  Dwarf_Files *files = NULL;
+  dwarf_getsrcfiles(unit, &files, NULL);
+  return (place){dwarf_filesrc(files, (size_t)number_of(call, DW_AT_call_file), NULL, NULL),
+                 number_of(call, DW_AT_call_line), number_of(call, DW_AT_call_column)};
+}
+
+static void write_frame(FILE *out, const char **lead, place where, const char *function) {
+  if (!where.file || !where.line)
+    return;
+  fprintf(out, "simulator:     %s %s:%d:%d in %s\n", *lead, where.file, where.line, where.column,
+          function ? function : "?");
+  *lead = "from";
+}
+
+// Descends to the scopes that hold the address, and writes the inlined calls on the way back.
+static void write_inlined(FILE *out, const char **lead, Dwarf_Die *unit, Dwarf_Die *scope,
+                          uint64_t address, place *where) {
+  Dwarf_Die child;
+  for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child))
+    if (dwarf_haspc(&child, address) > 0 || dwarf_tag(&child) == DW_TAG_namespace)
+      write_inlined(out, lead, unit, &child, address, where);
+  if (dwarf_tag(scope) == DW_TAG_inlined_subroutine) {
+    write_frame(out, lead, *where, dwarf_diename(scope));
+    *where = call_site(unit, scope);
+  }
+}
+
+static bool write_lines(FILE *out, const char **lead, Dwarf *dwarf, function_search function) {
+  Dwarf_Die unit;
+  if (!dwarf || !find_unit(dwarf, function.address, &unit))
+    return false;
+  place where = find_line(&unit, &function.address, MIN(function.offset, LOOK_BACK_BYTES));
+  if (!where.file)
+    return false;
+  write_inlined(out, lead, &unit, &unit, function.address, &where);
+  write_frame(out, lead, where, function.name);
+  return true;
+}
+
+bool source_describe(FILE *out, const agent *gpu, uint64_t pc, const char **lead) {
+  code_object *object = code_object_acquire(gpu, pc);
+  if (!object)
+    return false;
+  function_search function = {.address = pc - object->base, .name = "?"};
+  code_object_visit_symbols(object, SHT_DYNSYM, match_function, &function);
+  code_object_visit_symbols(object, SHT_SYMTAB, match_function, &function);
+  Dwarf *dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
+  bool has_line = write_lines(out, lead, dwarf, function);
+  if (!has_line)
+    fprintf(out, "simulator:     %s %s+%#" PRIx64 "\n", *lead, function.name, function.offset);
+  *lead = "from";
+  dwarf_end(dwarf);
+  code_object_release(object);
+  return has_line;
+}

@@ -1,0 +1,24 @@
+// Caches that are as stale as AMDGPUUsage's memory model lets them be. This mode has one worker,
+// and only that thread calls these.
+#ifndef SIMULATOR_STALE_CACHE_H
+#define SIMULATOR_STALE_CACHE_H
+
+#include "gpu/machine.h"
+
+// Performs one lane of an access. Only device memory stays dirty in L2. Gives whether the lane
+// changed the bytes that it wrote.
+bool stale_cache_access(const agent *gpu, unsigned unit, const isa_access *access, unsigned lane,
+                        uint8_t *storage, bool device_memory);
+void stale_cache_operate(const agent *gpu, unsigned unit, isa_cache_operation operation,
+                         unsigned cache_bits);
+
+// The packet processor's part.
+void stale_cache_begin_dispatch(const agent *gpu);
+void stale_cache_release(const agent *gpu, hsa_fence_scope_t scope);
+
+// Stores arrive in the end with no fence: a few after each slice, and all once nothing else can
+// happen. The second gives whether there were any.
+void stale_cache_end_slice(const agent *gpu, unsigned unit);
+bool stale_cache_drain(void);
+
+#endif

@@ -1,0 +1,121 @@
+// Takes the waves of a workgroup in turn, and keeps its barrier.
+#include "gpu/access.h"
+#include "gpu/queue.h"
+#include "gpu/report.h"
+#include "gpu/shuffle.h"
+#include "gpu/spin.h"
+#include "gpu/stale_cache.h"
+#include "gpu/workgroup.h"
+
+// In instructions. A sleep counts as many, so that a sleeping loop is soon seen to be stuck.
+enum { TURN = 512, SLICE = 32768, SLEEP_WEIGHT = 1024 };
+enum { SHUFFLED_TURNS = 16, SHUFFLED_TURN_BITS = 9 };
+enum { DEBUG_TRAP = 3, TRAP_BYTES = 4 };
+
+bool workgroup_has_ended(const workgroup *group) {
+  return !group->waves_live || group->launch->queue->halted;
+}
+
+// A wave that has ended counts as having arrived.
+static void open_barrier_if_full(workgroup *group) {
+  if (group->waves_at_barrier < group->waves_live)
+    return;
+  for (unsigned i = 0; i < group->wave_count; i++)
+    if (group->waves[i].state == WAVE_AT_BARRIER)
+      group->waves[i].state = WAVE_RUNNING;
+  group->waves_at_barrier = 0;
+}
+
+// A function pointer may lead into another code object on the same GPU.
+static bool follow_jump(const workgroup *group, isa_wave *wave) {
+  code_object *object = code_object_acquire(group->launch->gpu, wave->pc);
+  if (!object)
+    return false;
+  bool found = object->code != wave->code && wave->pc - object->text_start < object->text_bytes;
+  if (found)
+    wave->code = object->code;
+  code_object_release(object);
+  return found;
+}
+
+static bool carry_on(workgroup *group, wave *wave, const isa_stop *stop) {
+  switch (stop->reason) {
+  case ISA_STOP_BUDGET:
+    return true;
+  case ISA_STOP_SLEEP:
+    group->spin.age += SLEEP_WEIGHT;
+    return true;
+  case ISA_STOP_INTERRUPT:
+    signals_interrupt();
+    return true;
+  case ISA_STOP_BARRIER:
+    wave->state = WAVE_AT_BARRIER;
+    group->waves_at_barrier++;
+    open_barrier_if_full(group);
+    return true;
+  case ISA_STOP_END:
+    wave->state = WAVE_ENDED;
+    group->waves_live--;
+    open_barrier_if_full(group);
+    return true;
+  case ISA_STOP_TRAP:
+    if (stop->value == DEBUG_TRAP) // with no debugger, the handler returns at once
+      wave->isa.pc += TRAP_BYTES;
+    return stop->value == DEBUG_TRAP;
+  case ISA_STOP_BAD_PC:
+    return follow_jump(group, &wave->isa);
+  default:
+    return false;
+  }
+}
+
+isa_stop_reason workgroup_run_wave(workgroup *group, wave *wave, uint64_t budget) {
+  uint64_t before = wave->isa.counters.instructions;
+  isa_stop stop = isa_run(&wave->isa, budget);
+  group->spin.age += wave->isa.counters.instructions - before;
+  if (!carry_on(group, wave, &stop))
+    report_fault(group, wave, &stop);
+  return stop.reason;
+}
+
+static slice_result run_in_order(workgroup *group) {
+  for (uint64_t end = group->spin.age + SLICE; group->spin.age < end;) {
+    bool awake = false;
+    for (wave *each = group->waves; each < group->waves + group->wave_count; each++) {
+      if (each->state == WAVE_RUNNING)
+        awake |= workgroup_run_wave(group, each, TURN) != ISA_STOP_SLEEP;
+      if (workgroup_has_ended(group))
+        return SLICE_ENDED;
+    }
+    if (!awake)
+      return SLICE_SLEPT;
+  }
+  return SLICE_USED;
+}
+
+static slice_result run_shuffled(workgroup *group) {
+  for (unsigned turns = 1 + shuffle_below(SHUFFLED_TURNS); turns; turns--) {
+    unsigned index = shuffle_below(group->wave_count);
+    while (group->waves[index].state != WAVE_RUNNING)
+      index = (index + 1) % group->wave_count;
+    unsigned longest = 2U << shuffle_below(SHUFFLED_TURN_BITS);
+    workgroup_run_wave(group, &group->waves[index], 1 + shuffle_below(longest));
+    if (workgroup_has_ended(group))
+      return SLICE_ENDED;
+  }
+  return SLICE_USED;
+}
+
+slice_result workgroup_run_slice(workgroup *group) {
+  access_begin_slice(group->launch);
+  slice_result result;
+  if (!workgroup_has_ended(group) && spin_is_stuck(group))
+    result = SLICE_STUCK;
+  else if (workgroup_has_ended(group))
+    result = SLICE_ENDED;
+  else
+    result = machine.seeded ? run_shuffled(group) : run_in_order(group);
+  if (machine.stale_caches)
+    stale_cache_end_slice(group->launch->gpu, group->unit);
+  return result;
+}
