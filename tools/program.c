@@ -17,7 +17,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WRAPPER_ALIGNMENT = 8 };
+enum { WRAPPER_ALIGNMENT = 8, CLANG_19_ENTRY_BYTES = 32, CLANG_20_ENTRY_BYTES = 56 };
 
 struct image {
   const struct plugin *plugin;
@@ -111,16 +111,28 @@ static void add_images(const struct driver drivers[PLUGIN_COUNT], struct program
   }
 }
 
-static bool requires_shared_memory(const struct elf_image *elf) {
+// In a file the entries' pointers may await relocation, and the parser refuses null ones. A
+// `requires` entry has none, so each entry is parsed alone.
+static uint64_t requirements_in(const struct elf_image *elf, const char *section,
+                                size_t entry_size) {
   const void *bytes = NULL;
   size_t size = 0;
-  struct entry_table table;
-  if (!elf_image_find_section(elf, "llvm_offload_entries", &bytes, &size))
-    elf_image_find_section(elf, "omp_offloading_entries", &bytes, &size);
-  if (!bytes || entry_table_parse(bytes, size, &table) != STATUS_OK)
-    return false;
-  free(table.entries);
-  return table.requirements & REQUIRES_UNIFIED_SHARED_MEMORY;
+  uint64_t requirements = 0;
+  elf_image_find_section(elf, section, &bytes, &size);
+  for (size_t at = 0; bytes && at + entry_size <= size; at += entry_size) {
+    struct entry_table table;
+    if (entry_table_parse((const char *)bytes + at, entry_size, &table) == STATUS_OK) {
+      requirements |= table.requirements;
+      free(table.entries);
+    }
+  }
+  return requirements;
+}
+
+static bool requires_shared_memory(const struct elf_image *elf) {
+  return (requirements_in(elf, "omp_offloading_entries", CLANG_19_ENTRY_BYTES) |
+          requirements_in(elf, "llvm_offload_entries", CLANG_20_ENTRY_BYTES)) &
+         REQUIRES_UNIFIED_SHARED_MEMORY;
 }
 
 static enum status find_images(const struct driver drivers[PLUGIN_COUNT], struct image_bytes file,

@@ -1,0 +1,33 @@
+"""fail-each-call.py STATUS COMMAND...: runs a program on the HSA shim once for each of its calls,
+with that call failing."""
+import os
+import subprocess
+import sys
+
+status, *command = sys.argv[1:]
+
+
+def run(**settings):
+    return subprocess.run(command, env={**os.environ, **settings}, capture_output=True, text=True,
+                          timeout=60)
+
+
+log = f"calls-{status}"
+good = run(SHIM_LOG=log)
+assert good.returncode == 0 and good.stdout == "heap works\nok\n", good
+with open(log) as file:
+    calls = sorted((int(number), name) for name, number in map(str.split, file) if number != "-1")
+assert len(calls) > 50, calls
+
+wrong = ended = 0
+for number, name in calls:
+    done = run(SHIM_FAIL=str(number), SHIM_STATUS=status)
+    explained = done.stderr and all(
+        line.startswith(("ompwave: ", " ")) for line in done.stderr.splitlines())
+    if done.returncode == 1 and explained:
+        ended += 1
+    elif done.returncode != 0 or done.stdout != good.stdout:
+        wrong += 1
+        print(f"call {number}, {name}: exit {done.returncode}\n{done.stdout}{done.stderr}")
+print(f"{len(calls)} calls: {ended} ended the program with a message, {wrong} went wrong")
+sys.exit(wrong > 0 or ended == 0)

@@ -1,0 +1,46 @@
+// No bytes make the readers of ELF files, code objects and cubins crash, leak or hang.
+//
+// REQUIRES: toolchain, simulator
+// RUN: mkdir corpus
+// RUN: %bare-clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -ffreestanding -O1 -s \
+// RUN:   %root/test/plugins/Inputs/kernels.c -o corpus/code-object
+// RUN: yaml2obj %root/test/plugins/Inputs/cubin.yaml -o corpus/cubin
+// RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
+// RUN:   %root/plugins/{common/{elf_image,driver},cuda/cubin}.c \
+// RUN:   %root/plugins/amdgpu/{code_object,msgpack,target_id}.c -lelf
+#include "Inputs/fuzz.h"
+#include "amdgpu/code_object.h"
+#include "amdgpu/target_id.h"
+#include "cuda/cubin.h"
+
+static void look_up(void *elf, const char *name, const struct kernel_resources *resources) {
+  (void)resources;
+  const struct elf_image *image = elf;
+  struct elf_symbol symbol;
+  if (elf_image_find_symbol(image, name, &symbol))
+    require(strcmp(symbol.name, name) == 0 &&
+            (!symbol.bytes || lies_in(symbol.bytes, symbol.size, image->start, image->size)));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  struct elf_image elf;
+  if (!taken(elf_image_open(&elf, data, size)))
+    return 0;
+  uint64_t value = 0;
+  taken(elf_image_read_global(&elf, "setting", &value, sizeof value));
+  const char *undefined = elf_image_undefined_symbol(&elf);
+  require(!undefined || strlen(undefined) < size);
+
+  struct image_bytes bytes = {data, size};
+  char target[64];
+  if (taken(amdgpu_image_target(bytes, target, sizeof target))) {
+    require(amdgpu_image_fit(target, target) > 0);
+    require(taken(amdgpu_list_kernels(bytes, look_up, &elf)));
+  }
+  if (taken(cuda_image_target(bytes, target, sizeof target))) {
+    require(cuda_image_fit(target, "sm_90") >= 0);
+    require(taken(cuda_list_kernels(bytes, look_up, &elf)));
+  }
+  elf_image_close(&elf);
+  return 0;
+}
