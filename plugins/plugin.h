@@ -90,7 +90,7 @@ struct device_fault {
   const struct plugin_kernel *suspects[MAX_FAULT_SUSPECTS];
   size_t suspect_count;
   bool has_address;
-  uint64_t address;
+  uint64_t address; // of the 4 KiB page: the hardware tells no more
 };
 
 struct device_options {

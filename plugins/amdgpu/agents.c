@@ -132,13 +132,13 @@ static enum status read_newer_attributes(struct gpu *gpu) {
       hsa.agent_get_info(gpu->agent, (hsa_agent_info_t)ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY,
                          &gpu->properties.clock_frequency);
   if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT)
-    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.4 or later",
+    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.3 or later",
                 gpu->properties.target);
   TRY(rocr_check(status, "hsa_agent_get_info"));
   uint8_t memory[8] = {0};
   status =
       hsa.agent_get_info(gpu->agent, (hsa_agent_info_t)ROCR_AGENT_INFO_MEMORY_PROPERTIES, memory);
-  gpu->properties.is_apu = memory[0] & ROCR_MEMORY_PROPERTY_AGENT_IS_APU;
+  gpu->properties.is_apu = memory[0] >> ROCR_MEMORY_PROPERTY_AGENT_IS_APU & 1;
   if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT)
     return STATUS_OK;
   return rocr_check(status, "hsa_agent_get_info");

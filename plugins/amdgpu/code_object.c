@@ -18,7 +18,7 @@ enum {
 };
 
 const char *code_object_least_rocm(const struct code_object *object) {
-  return object->version == OLDEST_VERSION ? "5.4" : "6.3";
+  return object->version == OLDEST_VERSION ? "5.3" : "6.3";
 }
 
 static enum status check_header(struct code_object *object) {
