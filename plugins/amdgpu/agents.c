@@ -67,17 +67,17 @@ static enum status find_pools(hsa_agent_t agent, struct pools *pools) {
   return STATUS_OK;
 }
 
-// A NUMA node may have no memory, so this takes the first that has.
-static enum status add_cpu(hsa_agent_t agent) {
+// A node may have no memory, and then `node` stays as it is.
+static enum status read_node(hsa_agent_t cpu, struct numa_node *node) {
   struct pools pools = {0};
-  TRY(find_pools(agent, &pools));
-  if (agents.cpu.handle || !pools.kernarg.handle)
+  TRY(find_pools(cpu, &pools));
+  if (!pools.kernarg.handle)
     return STATUS_OK;
-  agents.cpu = agent;
-  agents.kernarg_pool = pools.kernarg;
+  node->cpu = cpu;
+  node->kernarg_pool = pools.kernarg;
   // The kernarg pool is fine-grained too. An APU's node has no coarse-grained pool.
-  agents.fine_pool = pools.fine.handle ? pools.fine : pools.kernarg;
-  agents.coarse_pool = pools.coarse.handle ? pools.coarse : agents.fine_pool;
+  node->fine_pool = pools.fine.handle ? pools.fine : pools.kernarg;
+  node->coarse_pool = pools.coarse.handle ? pools.coarse : node->fine_pool;
   return STATUS_OK;
 }
 
@@ -126,22 +126,25 @@ static enum status read_attributes(struct gpu *gpu) {
   return STATUS_OK;
 }
 
-// ROCr answers "invalid argument" for an attribute that is newer than itself.
-static enum status read_newer_attributes(struct gpu *gpu) {
-  hsa_status_t status =
-      hsa.agent_get_info(gpu->agent, (hsa_agent_info_t)ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY,
-                         &gpu->properties.clock_frequency);
-  if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT)
-    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.3 or later",
-                gpu->properties.target);
-  TRY(rocr_check(status, "hsa_agent_get_info"));
-  uint8_t memory[8] = {0};
-  status =
-      hsa.agent_get_info(gpu->agent, (hsa_agent_info_t)ROCR_AGENT_INFO_MEMORY_PROPERTIES, memory);
-  gpu->properties.is_apu = memory[0] >> ROCR_MEMORY_PROPERTY_AGENT_IS_APU & 1;
+// ROCr answers "invalid argument" to an attribute that is newer than itself. `value` then stays.
+static enum status read_if_known(const struct gpu *gpu, int attribute, void *value) {
+  hsa_status_t status = hsa.agent_get_info(gpu->agent, (hsa_agent_info_t)attribute, value);
   if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT)
     return STATUS_OK;
   return rocr_check(status, "hsa_agent_get_info");
+}
+
+static enum status read_newer_attributes(struct gpu *gpu) {
+  TRY(read_if_known(gpu, ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY, &gpu->properties.clock_frequency));
+  if (!gpu->properties.clock_frequency)
+    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.3 or later",
+                gpu->properties.target);
+  uint8_t memory[8] = {0};
+  TRY(read_if_known(gpu, ROCR_AGENT_INFO_MEMORY_PROPERTIES, memory));
+  gpu->properties.is_apu = memory[0] >> ROCR_MEMORY_PROPERTY_AGENT_IS_APU & 1;
+  hsa_agent_t nearest = gpu->host.cpu;
+  TRY(read_if_known(gpu, ROCR_AGENT_INFO_NEAREST_CPU, &nearest));
+  return nearest.handle == gpu->host.cpu.handle ? STATUS_OK : read_node(nearest, &gpu->host);
 }
 
 static enum status read_memory(struct gpu *gpu) {
@@ -164,34 +167,45 @@ static enum status read_memory(struct gpu *gpu) {
   return STATUS_OK;
 }
 
-static enum status add_gpu(hsa_agent_t agent) {
+static enum status add_gpu(hsa_agent_t agent, struct numa_node host) {
   if (agents.gpu_count == MAX_GPUS)
     return fail("there are more than %d GPUs: choose some with ROCR_VISIBLE_DEVICES", MAX_GPUS);
   struct gpu *gpu = &agents.gpus[agents.gpu_count++];
   gpu->agent = agent;
+  gpu->host = host;
   TRY(read_target(gpu));
   TRY(read_attributes(gpu));
   TRY(read_newer_attributes(gpu));
   return read_memory(gpu);
 }
 
-enum status discover_agents(void) {
-  TRY(rocr_open());
-  struct handles handles = {0};
-  TRY(HSA(iterate_agents, collect_agent, &handles));
-  for (size_t i = 0; i < handles.count; i++) {
-    hsa_agent_t agent = {handles.items[i]};
+static enum status add_agents(const struct handles *all) {
+  struct handles gpus = {0};
+  struct numa_node first_node = {0};
+  for (size_t i = 0; i < all->count; i++) {
+    hsa_agent_t agent = {all->items[i]};
     hsa_device_type_t type = HSA_DEVICE_TYPE_DSP;
     TRY(HSA(agent_get_info, agent, HSA_AGENT_INFO_DEVICE, &type));
-    if (type == HSA_DEVICE_TYPE_CPU)
-      TRY(add_cpu(agent));
-    else if (type == HSA_DEVICE_TYPE_GPU)
-      TRY(add_gpu(agent));
+    if (type == HSA_DEVICE_TYPE_GPU)
+      collect(&gpus, agent.handle);
+    else if (type == HSA_DEVICE_TYPE_CPU && !first_node.cpu.handle)
+      TRY(read_node(agent, &first_node));
   }
+  if (!first_node.cpu.handle)
+    return fail("ROCr lists no host memory for kernel arguments");
+  for (size_t i = 0; i < gpus.count; i++)
+    TRY(add_gpu((hsa_agent_t){gpus.items[i]}, first_node));
+  return STATUS_OK;
+}
+
+enum status discover_agents(void) {
+  TRY(rocr_open());
+  struct handles all = {0};
+  TRY(HSA(iterate_agents, collect_agent, &all));
+  TRY(add_agents(&all));
+  if (agents.gpu_count > 0)
+    return STATUS_OK;
   const char *visible = getenv("ROCR_VISIBLE_DEVICES");
-  if (agents.gpu_count == 0 && visible)
-    return fail("ROCr lists no GPU, with ROCR_VISIBLE_DEVICES='%s'", visible);
-  if (agents.gpu_count == 0)
-    return fail("ROCr lists no GPU");
-  return agents.cpu.handle ? STATUS_OK : fail("ROCr lists no host memory for kernel arguments");
+  return visible ? fail("ROCr lists no GPU, with ROCR_VISIBLE_DEVICES='%s'", visible)
+                 : fail("ROCr lists no GPU");
 }

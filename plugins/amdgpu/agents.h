@@ -1,15 +1,22 @@
-// The GPUs that ROCr lists, and the host's memory pools. All of it is fixed after discovery.
+// The GPUs that ROCr lists, with their memory pools and the host's. All of it is fixed after
+// discovery.
 #ifndef OMPWAVE_AGENTS_H
 #define OMPWAVE_AGENTS_H
 
 #include "plugin.h"
 #include "rocr.h"
 
-// Eight cards, each split into eight partitions, are the most that a machine has today.
+// Twice what eight cards make when each is split into eight partitions.
 enum { MAX_GPUS = 128 };
+
+struct numa_node {
+  hsa_agent_t cpu;
+  hsa_amd_memory_pool_t kernarg_pool, fine_pool, coarse_pool;
+};
 
 struct gpu {
   hsa_agent_t agent;
+  struct numa_node host; // the nearest that has memory
   hsa_amd_memory_pool_t pool;
   struct device_properties properties;
   uint32_t simds_per_unit;
@@ -17,8 +24,6 @@ struct gpu {
 };
 
 struct agents {
-  hsa_agent_t cpu;
-  hsa_amd_memory_pool_t kernarg_pool, fine_pool, coarse_pool;
   struct gpu gpus[MAX_GPUS];
   int gpu_count;
 };

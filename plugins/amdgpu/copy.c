@@ -44,14 +44,14 @@ static enum status enqueue_copy(struct plugin_queue *queue, struct copy copy,
 
 enum status amdgpu_copy_to_device(struct plugin_queue *queue, void *to, const void *from,
                                   size_t size, struct work_times *times) {
-  hsa_agent_t gpu = queue->device->gpu->agent;
-  return enqueue_copy(queue, (struct copy){to, gpu, from, agents.cpu, size}, times);
+  hsa_agent_t gpu = queue->device->gpu->agent, cpu = queue->device->gpu->host.cpu;
+  return enqueue_copy(queue, (struct copy){to, gpu, from, cpu, size}, times);
 }
 
 enum status amdgpu_copy_to_host(struct plugin_queue *queue, void *to, const void *from, size_t size,
                                 struct work_times *times) {
-  hsa_agent_t gpu = queue->device->gpu->agent;
-  return enqueue_copy(queue, (struct copy){to, agents.cpu, from, gpu, size}, times);
+  hsa_agent_t gpu = queue->device->gpu->agent, cpu = queue->device->gpu->host.cpu;
+  return enqueue_copy(queue, (struct copy){to, cpu, from, gpu, size}, times);
 }
 
 enum status amdgpu_copy_between(struct plugin_queue *queue, struct plugin_device *target, void *to,
@@ -71,12 +71,12 @@ enum status amdgpu_copy_between(struct plugin_queue *queue, struct plugin_device
 enum status amdgpu_fill(struct plugin_queue *queue, void *to, uint8_t value, size_t size) {
   if (size == 0)
     return STATUS_OK;
-  hsa_agent_t gpu = queue->device->gpu->agent;
+  hsa_agent_t gpu = queue->device->gpu->agent, cpu = queue->device->gpu->host.cpu;
   size_t filled = size < FILL_SEED_BYTES ? size : FILL_SEED_BYTES;
   void *seed = NULL;
   TRY(make_room(queue, filled, &seed));
   memset(seed, value, filled);
-  TRY(start_copy(queue, (struct copy){to, gpu, seed, agents.cpu, filled}, NULL));
+  TRY(start_copy(queue, (struct copy){to, gpu, seed, cpu, filled}, NULL));
   while (filled < size) {
     size_t step = size - filled < filled ? size - filled : filled;
     TRY(enqueue_copy(queue, (struct copy){(char *)to + filled, gpu, to, gpu, step}, NULL));

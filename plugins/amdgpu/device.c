@@ -29,6 +29,8 @@ static const char *queue_error_cause(hsa_status_t status) {
     return "request for more LDS than a compute unit has";
   case ROCR_STATUS_ERROR_OUT_OF_REGISTERS:
     return "request for more registers than a compute unit has";
+  case HSA_STATUS_ERROR: // waves that cannot be preempted, or a fault of the chip
+    return "hang or hardware error";
   default:
     return rocr_status_text(status);
   }

@@ -47,9 +47,10 @@ enum status amdgpu_allocate(struct plugin_device *device, enum memory_kind kind,
                             void **address) {
   if (kind == MEMORY_DEVICE)
     return allocate_from(device->gpu->pool, size, address);
+  const struct numa_node *host = &device->gpu->host;
   // On fine-grained memory only the atomics that PCIe has are sure to work. Coarse-grained memory
   // is cached by the GPU, where all of them do.
-  return allocate_host_memory(kind == MEMORY_PINNED ? agents.coarse_pool : agents.fine_pool, size,
+  return allocate_host_memory(kind == MEMORY_PINNED ? host->coarse_pool : host->fine_pool, size,
                               address);
 }
 

@@ -20,7 +20,7 @@ enum status amdgpu_create_queue(struct plugin_device *device, struct plugin_queu
   if (!created)
     return out_of_host_memory();
   created->device = device;
-  enum status status = allocate_host_memory(agents.kernarg_pool, KERNARG_RING_BYTES,
+  enum status status = allocate_host_memory(device->gpu->host.kernarg_pool, KERNARG_RING_BYTES,
                                             (void **)&created->kernarg_ring);
   if (status == STATUS_OK)
     *queue = created;

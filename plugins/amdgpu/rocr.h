@@ -64,6 +64,7 @@ extern struct rocr hsa;
 // Values that are newer than the oldest headers that the plugin builds with.
 enum {
   ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY = 0xA016,
+  ROCR_AGENT_INFO_NEAREST_CPU = 0xA113,
   ROCR_AGENT_INFO_MEMORY_PROPERTIES = 0xA114,
   ROCR_MEMORY_PROPERTY_AGENT_IS_APU = 1, // the number of a bit, though ROCr writes it as a mask
   ROCR_STATUS_ERROR_OUT_OF_REGISTERS = 45,
