@@ -87,7 +87,9 @@ static void read_argument(struct msgpack *reader, struct kernel_metadata *kernel
   }
 }
 
-static uint32_t *number_field(struct kernel_metadata *kernel, struct msgpack_string key) {
+// Skips the value unless it is one of these.
+static void read_number(struct msgpack *reader, struct msgpack_string key,
+                        struct kernel_metadata *kernel) {
   const struct {
     const char *key;
     uint32_t *field;
@@ -101,18 +103,17 @@ static uint32_t *number_field(struct kernel_metadata *kernel, struct msgpack_str
       {".wavefront_size", &kernel->resources.wave_size},
   };
   for (size_t i = 0; i < COUNT_OF(fields); i++)
-    if (msgpack_equals(key, fields[i].key))
-      return fields[i].field;
-  return NULL;
+    if (msgpack_equals(key, fields[i].key)) {
+      *fields[i].field = msgpack_number(reader);
+      return;
+    }
+  msgpack_skip(reader);
 }
 
 static void read_kernel(struct msgpack *reader, struct kernel_metadata *kernel) {
   for (size_t pairs = msgpack_map(reader); pairs; pairs--) {
     struct msgpack_string key = msgpack_string(reader);
-    uint32_t *field = number_field(kernel, key);
-    if (field) {
-      *field = msgpack_number(reader);
-    } else if (msgpack_equals(key, ".uses_dynamic_stack")) {
+    if (msgpack_equals(key, ".uses_dynamic_stack")) {
       kernel->resources.dynamic_stack = msgpack_number(reader);
     } else if (msgpack_equals(key, ".name") && !kernel->name) {
       struct msgpack_string name = msgpack_string(reader);
@@ -121,7 +122,7 @@ static void read_kernel(struct msgpack *reader, struct kernel_metadata *kernel) 
       for (size_t count = msgpack_array(reader); count && !reader->failed; count--)
         read_argument(reader, kernel);
     } else {
-      msgpack_skip(reader);
+      read_number(reader, key, kernel);
     }
   }
   if (!kernel->name || !kernel->resources.max_threads ||

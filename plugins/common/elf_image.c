@@ -93,7 +93,8 @@ static enum status read_symbol_table(struct elf_image *image) {
   Elf_Scn *table = section_of_type(image->elf, SHT_HASH, &section);
   if (table) {
     image->hash = data_of_type(table, ELF_T_WORD);
-    if (!image->hash || hash_word(image->hash, HASH_BUCKET_COUNT) == 0)
+    image->bucket_count = image->hash ? hash_word(image->hash, HASH_BUCKET_COUNT) : 0;
+    if (image->bucket_count == 0)
       return damaged("hash table");
     table = elf_getscn(image->elf, section.sh_link);
   } else {
@@ -104,10 +105,11 @@ static enum status read_symbol_table(struct elf_image *image) {
   if (!table || !gelf_getshdr(table, &section))
     return fail("the ELF file has no symbol table");
   image->symbols = data_of_type(table, ELF_T_SYM);
-  image->names = data_of_type(elf_getscn(image->elf, section.sh_link), ELF_T_BYTE);
-  if (!image->symbols || !image->names ||
-      ((const char *)image->names->d_buf)[image->names->d_size - 1] != '\0')
+  const Elf_Data *names = data_of_type(elf_getscn(image->elf, section.sh_link), ELF_T_BYTE);
+  if (!image->symbols || !names || ((const char *)names->d_buf)[names->d_size - 1] != '\0')
     return damaged("symbol table");
+  image->names = names->d_buf;
+  image->names_size = names->d_size;
   image->symbol_count = image->symbols->d_size / sizeof(Elf64_Sym);
   return STATUS_OK;
 }
@@ -139,9 +141,9 @@ void elf_image_close(struct elf_image *image) {
 
 static const char *symbol_name(const struct elf_image *image, size_t index, GElf_Sym *entry) {
   if (index >= image->symbol_count || !gelf_getsym(image->symbols, (int)index, entry) ||
-      entry->st_name >= image->names->d_size)
+      entry->st_name >= image->names_size)
     return NULL;
-  return (const char *)image->names->d_buf + entry->st_name;
+  return &image->names[entry->st_name];
 }
 
 bool elf_image_symbol_at(const struct elf_image *image, size_t index, struct elf_symbol *symbol) {
@@ -175,7 +177,7 @@ static bool match_symbol(const struct elf_image *image, size_t index, const char
 
 static bool find_hashed(const struct elf_image *image, const char *name,
                         struct elf_symbol *symbol) {
-  size_t buckets = hash_word(image->hash, HASH_BUCKET_COUNT);
+  size_t buckets = image->bucket_count;
   size_t index = hash_word(image->hash, HASH_BUCKETS + (elf_hash(name) % buckets));
   // The count of steps ends a chain that loops.
   for (size_t steps = 0; index != STN_UNDEF && steps < image->symbol_count; steps++) {
@@ -188,7 +190,7 @@ static bool find_hashed(const struct elf_image *image, const char *name,
 
 bool elf_image_find_symbol(const struct elf_image *image, const char *name,
                            struct elf_symbol *symbol) {
-  if (image->hash)
+  if (image->bucket_count)
     return find_hashed(image, name, symbol);
   for (size_t index = 1; index < image->symbol_count; index++)
     if (match_symbol(image, index, name, symbol))

@@ -16,8 +16,11 @@ struct elf_image {
   size_t size;
   GElf_Ehdr header;
   size_t symbol_count;
-  Elf_Data *symbols, *names;
+  Elf_Data *symbols;
+  const char *names;
+  size_t names_size;
   Elf_Data *hash; // the SHT_HASH table over `symbols`; cubins have none
+  size_t bucket_count;
 };
 
 struct elf_symbol {

@@ -25,7 +25,7 @@ static void mark(FILE *calls, const char *word) {
 static int count_waits(FILE *calls) {
   int waits = 0;
   char line[128];
-  rewind(calls);
+  fseek(calls, 0, SEEK_SET);
   while (fgets(line, sizeof line, calls))
     waits = strcmp(line, "warm\n") == 0 ? 0 : waits + (strstr(line, "hsa_signal_wait") != NULL);
   return waits;
