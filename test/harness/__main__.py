@@ -87,7 +87,8 @@ def main(site_file: str, *arguments: str) -> int:
             kept += [str(test.relative_to(site.source)) for test in tests]
             bundle.pack(site, root, shlex.join(kept), options.bundle)
             return 0
-        return int(not report.write(plan, results, options.report or site.build / "test-report.txt"))
+        passed = report.write(plan, results, options.report or site.build / "test-report.txt")
+        return 0 if passed else 1
 
 
 sys.exit(main(*sys.argv[1:]))

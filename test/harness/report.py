@@ -2,8 +2,8 @@
 
 import json
 import platform
-import shutil
 import subprocess
+from operator import itemgetter
 from pathlib import Path
 
 from .plan import Plan
@@ -15,15 +15,14 @@ SKIPPED = {"UNSUPPORTED", "EXCLUDED", "SKIPPED"}
 
 def devices(plan: Plan) -> str:
     env = environment(plan, plan.chosen[0])
-    if not shutil.which("ompwave-info", path=env["PATH"]):
-        return ""
-    done = subprocess.run(["timeout", "60", "ompwave-info"], env=env, capture_output=True, text=True)
+    command = ["timeout", "60", "ompwave-info"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
     return done.stdout + done.stderr
 
 
 def write(plan: Plan, results: Path, report: Path) -> bool:
     """Gives whether the run passed."""
-    tests = sorted(json.loads(results.read_text())["tests"], key=lambda test: test["name"])
+    tests = sorted(json.loads(results.read_text())["tests"], key=itemgetter("name"))
     passed = sum(test["code"] in PASSED for test in tests)
     failures = [test for test in tests if test["code"] not in PASSED | SKIPPED]
     skipped = len(tests) - passed - len(failures)
