@@ -57,8 +57,8 @@ enum {
 // The bits from here up hold the position, counted from 1, of the item's parent.
 enum { MAP_PARENT_SHIFT = 48 };
 
-// The begin of a MAP_STRIDED item points to these, outermost first, and its size is their number.
-// The last one stands for the element.
+// The begin of a MAP_STRIDED item points to these, outermost first. The last stands for the
+// element.
 struct strided_dimension {
   uint64_t offset; // in elements of this dimension
   uint64_t count;
@@ -96,5 +96,11 @@ struct kernel_arguments {
 _Static_assert(offsetof(struct kernel_arguments, dynamic_lds) == 96, "clang's layout");
 
 enum { KERNEL_NOWAIT = 1 };
+
+static inline struct map_arrays map_arrays_of(const struct kernel_arguments *arguments) {
+  return (struct map_arrays){arguments->count,  arguments->bases, arguments->begins,
+                             arguments->sizes,  arguments->types, arguments->names,
+                             arguments->mappers};
+}
 
 #endif

@@ -14,12 +14,12 @@ struct device {
   const struct plugin *plugin;
   int plugin_index;
   const struct device_properties *properties;
+  char uid[96];
 
-  _Atomic enum device_state state; // the next five fields are fixed once it leaves DEVICE_LISTED
+  _Atomic enum device_state state; // the fields down to `services` are fixed once it has started
   char *start_failure;
   struct plugin_device *handle;
-  struct pool *memory;
-  struct pool *pinned;
+  struct pool *pools[MEMORY_MANAGED + 1]; // one for each memory_kind
   struct services *services;
 
   struct mapping_table mappings;
@@ -30,8 +30,7 @@ struct device {
   _Atomic uint64_t library_serial; // of the newest library that the list has caught up with
   atomic_bool refuses_all;         // the list is not empty, and nothing in it runs here
 
-  pthread_mutex_t queues_lock; // guards the two lists
-  struct queue *queues;
+  pthread_mutex_t queues_lock; // guards the list
   struct queue *idle_queues;
 };
 
@@ -42,10 +41,17 @@ struct device *device_at(int number);
 // Why there are no devices, in the plugins' words.
 const char *no_device_reason(void);
 
-// Starts the device once. If that fails, it fails again with the same message.
+// The plugin that runs ELF files for this e_machine, or null.
+const struct plugin *plugin_for_machine(uint16_t machine);
+
+// Starts the device once. If that fails, it fails again with the same message. The caller holds
+// `images_lock`.
 enum status device_start(struct device *device);
 
-// A block of the device's pool. The failure tells how much memory the device has.
-enum status device_allocate(struct device *device, size_t size, void **address);
+// A block of one of the device's pools. If there is none, the other pools first give memory back.
+enum status device_allocate(struct device *device, enum memory_kind kind, size_t size,
+                            void **address);
+// For a live block that no queued work uses.
+void device_release(struct device *device, enum memory_kind kind, void *address);
 
 #endif

@@ -11,7 +11,8 @@
 
 enum mapping_storage {
   STORAGE_POOL,       // a block of the device's pool
-  STORAGE_PACK,       // a part of a pack
+  STORAGE_PACKED,     // a part of a pack's device memory
+  STORAGE_IN_PLACE,   // a part of a pack's pinned memory
   STORAGE_HOST,       // the host's own, which the device can reach
   STORAGE_IMAGE,      // a `declare target` variable
   STORAGE_ASSOCIATED, // the program's, from omp_target_associate_ptr
@@ -24,37 +25,48 @@ enum mapping_state {
   MAPPING_LEAVING, // its counts are zero, and it is being copied back
 };
 
+// A mapping is present while any of its counts is not zero. `delete` clears only the first.
+enum mapping_count {
+  COUNT_REFERENCES, // of data constructs
+  COUNT_HOLDS,      // of data constructs with ompx_hold
+  COUNT_REGIONS,    // of target regions, which keep a pointer to the mapping while they run
+  COUNT_KINDS,
+};
+
 // A pointer inside a mapping, whose device copy points to device storage.
 struct attachment {
   char *host;
   void *device_value;
 };
 
-// The first seven fields are fixed once the mapping is in the table, whose lock guards the rest.
 struct mapping {
+  // Fixed once the mapping is in the table.
   char *host;
   size_t size;
+  char *base; // of the list item that made it: p, for p[10:n]
   char *device;
   enum mapping_storage storage;
   void *block;       // of STORAGE_POOL
-  struct pack *pack; // of STORAGE_PACK
+  struct pack *pack; // of STORAGE_PACKED and STORAGE_IN_PLACE
   bool is_implied;   // a pointer that is mapped only because what it points to is
 
-  char *name; // a copy of clang's string, which goes away with its library; may be null
-  uint64_t references;
-  uint64_t holds; // from ompx_hold and from running target regions; `delete` leaves them alone
+  // Guarded by the table's lock.
+  uint64_t counts[COUNT_KINDS];
+  size_t copies; // under way outside the lock; they keep its storage, but not its presence
   enum mapping_state state;
   uint64_t visit;         // the last of the table's visits that touched it
+  unsigned counted;       // a bit for each count that `visit` has changed
   uint64_t creation;      // the visit that made it
-  bool counted[2];        // whether `visit` has changed `references`, and `holds`
   struct queue *arriving; // whose event follows the copies that fill it, until they have run
   struct attachment *attachments; // sorted by address
   size_t attachment_count;
+
+  char name[]; // a copy of clang's string, which goes away with its library; may be empty
 };
 
 struct mapping_table {
   pthread_mutex_t lock; // guards the fields below, and is held for every function here
-  pthread_cond_t settled;
+  pthread_cond_t changed;
   void *root;
   uint64_t visits;  // one for each time that a construct goes through its list items
   size_t unsettled; // how many mappings are not MAPPING_SETTLED
@@ -63,8 +75,12 @@ struct mapping_table {
 // Some mapping that overlaps the range, or null. A size of 0 stands for the one address.
 struct mapping *mapping_table_find(const struct mapping_table *table, const void *host,
                                    size_t size);
+// The mapping that a pointer refers to: the one that it points into, or else a neighbour that was
+// mapped as a section of the array that starts at or beyond it.
+struct mapping *mapping_table_find_pointee(const struct mapping_table *table, const void *host);
 // The mapping must overlap no other.
 enum status mapping_table_insert(struct mapping_table *table, struct mapping *mapping);
+// Waits until no region or copy uses the mapping, and takes it out.
 void mapping_table_remove(struct mapping_table *table, struct mapping *mapping);
 // In order of host address.
 void mapping_table_each(const struct mapping_table *table,
@@ -73,8 +89,8 @@ void mapping_table_each(const struct mapping_table *table,
 void mapping_set_state(struct mapping_table *table, struct mapping *mapping,
                        enum mapping_state state);
 
-// Null if the host has no memory. The rest of the mapping is zero.
-struct mapping *mapping_create(void *host, size_t size, const char *name);
+// `name` may be null. The mapping has no storage yet, and its counts are zero.
+enum status mapping_create(void *host, size_t size, const char *name, struct mapping **mapping);
 void mapping_destroy(struct mapping *mapping);
 
 // Records the device value of the pointer at `host`, and says whether that is news.
@@ -96,6 +112,11 @@ static inline void *mapping_translate(const struct mapping *mapping, const void 
 // Such a mapping has an infinite reference count.
 static inline bool mapping_is_permanent(const struct mapping *mapping) {
   return mapping->storage == STORAGE_IMAGE || mapping->storage == STORAGE_ASSOCIATED;
+}
+
+static inline bool mapping_is_unused(const struct mapping *mapping) {
+  return !mapping_is_permanent(mapping) && mapping->counts[COUNT_REFERENCES] == 0 &&
+         mapping->counts[COUNT_HOLDS] == 0 && mapping->counts[COUNT_REGIONS] == 0;
 }
 
 #endif

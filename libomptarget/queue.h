@@ -9,15 +9,15 @@ struct queue {
   struct device *device;
   struct plugin_queue *handle;
   struct transfer *transfer;
-  bool has_work; // set it after queuing work through `handle`, or queue_wait does nothing
+  bool has_work;   // set it after queuing work through `handle`, or queue_wait does nothing
+  bool has_kernel; // among that work
 
   struct plugin_event *arrival; // follows the copies that fill the borrower's new mappings
   struct pack *pack;            // null until a region needs one
   void *launch_environment;     // on the device, followed by the reduction buffer
   size_t reduction_capacity;
-  struct kernel *_Atomic running; // the last one launched since the queue was idle
 
-  struct queue *next, *next_idle; // guarded by the device's queues_lock
+  struct queue *next_idle; // guarded by the device's queues_lock
 };
 
 // The device has been started. The queue is idle when it is borrowed and when it is returned.

@@ -4,9 +4,12 @@
 #include "ompwave/status.h"
 #include "source_location.h"
 
+#include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void report(const char *format, ...) {
@@ -30,6 +33,26 @@ void exit_with_failure(const char *location) {
   fflush(stdout);
   report_failure(location);
   end_program(EXIT_FAILURE);
+}
+
+char *keep_failure_message(void) {
+  char *message = strdup(failure_message());
+  if (!message)
+    exit_with_failure(NULL);
+  return message;
+}
+
+static int compare_strings(const void *left, const void *right) { return strcmp(left, right); }
+
+bool failure_is_new(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the tree
+  static void *messages;
+  pthread_mutex_lock(&lock);
+  bool is_new = !tfind(failure_message(), &messages, compare_strings);
+  if (is_new)
+    tsearch(keep_failure_message(), &messages, compare_strings);
+  pthread_mutex_unlock(&lock);
+  return is_new;
 }
 
 void end_program(int exit_status) {

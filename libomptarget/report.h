@@ -2,6 +2,8 @@
 #ifndef OMPWAVE_REPORT_H
 #define OMPWAVE_REPORT_H
 
+#include <stdbool.h>
+
 // Prints "ompwave: " and the text as one line on standard error.
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -9,6 +11,12 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // `location` is a construct's string from clang, or null.
 void report_failure(const char *location);
 _Noreturn void exit_with_failure(const char *location);
+
+// A copy of this thread's failure message on the heap, for a failure that is to be given again.
+char *keep_failure_message(void);
+
+// True the first time that it is asked about this thread's failure message.
+bool failure_is_new(void);
 
 // Flushes the program's output and ends it without running exit handlers, which could wait for a
 // lost device.

@@ -5,6 +5,9 @@
 
 #include "device.h"
 
+// omp_initial_device and omp_invalid_device
+enum { INITIAL_DEVICE = -1, INVALID_DEVICE = -2 };
+
 // The started device, with every registered library loaded, or null for the host. `number` may be
 // DEFAULT_DEVICE. Ends the program if there is no such device, or if it is of no use and offloading
 // is mandatory.
@@ -16,7 +19,7 @@ enum status device_for_routine(int number, struct device **device);
 
 // For work that was meant for a device and cannot run there, for the reason in this thread's
 // failure message. Ends the program if offloading is mandatory, and otherwise reports the reason
-// unless it was the last one reported.
+// the first time that it is given.
 void fall_back_to_host(const char *location);
 
 #endif

@@ -1,0 +1,145 @@
+// Lists the devices of every plugin, and starts one.
+#include "device.h"
+
+#include "common/services.h"
+#include "fault.h"
+#include "lifetime.h"
+#include "observer.h"
+#include "pool.h"
+#include "report.h"
+#include "settings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct plugin *const plugins[] = {&amdgpu_plugin, &cuda_plugin};
+enum { PLUGIN_COUNT = sizeof plugins / sizeof(struct plugin *) };
+
+static struct device *devices;
+static atomic_int listed_count; // set last, so that a reader needs no lock
+static char reason[1024];
+
+static void init_device(int number, const struct plugin *plugin, int index) {
+  struct device *device = &devices[number];
+  *device = (struct device){
+      .number = number,
+      .plugin = plugin,
+      .plugin_index = index,
+      .properties = plugin->properties(index),
+      .mappings = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
+      .images_lock = PTHREAD_MUTEX_INITIALIZER,
+      .image_idle = PTHREAD_COND_INITIALIZER,
+      .queues_lock = PTHREAD_MUTEX_INITIALIZER};
+  snprintf(device->uid, sizeof device->uid, "%s-%d-%s", plugin->name, index,
+           device->properties->target);
+}
+
+static int discover(const struct plugin *plugin) {
+  int count;
+  if (plugin->discover(&count) == STATUS_OK)
+    return count;
+  size_t used = strlen(reason);
+  snprintf(reason + used, sizeof reason - used, "%s%s: %s", used ? "; " : "", plugin->name,
+           failure_message());
+  return 0;
+}
+
+static void list_devices(void) {
+  if (settings()->offload == OFFLOAD_DISABLED)
+    return;
+  int counts[PLUGIN_COUNT], total = 0;
+  for (int i = 0; i < PLUGIN_COUNT; i++)
+    total += counts[i] = discover(plugins[i]);
+  if (total == 0)
+    return;
+  watch_for_fork();
+  devices = calloc((size_t)total, sizeof *devices);
+  if (!devices) {
+    snprintf(reason, sizeof reason, "out of host memory");
+    return;
+  }
+  for (int i = 0, number = 0; i < PLUGIN_COUNT; i++)
+    for (int index = 0; index < counts[i]; index++)
+      init_device(number++, plugins[i], index);
+  listed_count = total;
+}
+
+int device_count(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, list_devices);
+  return listed_count;
+}
+
+struct device *device_at(int number) {
+  return number >= 0 && number < listed_count ? &devices[number] : NULL;
+}
+
+const char *no_device_reason(void) { return reason; }
+
+const struct plugin *plugin_for_machine(uint16_t machine) {
+  for (int i = 0; i < PLUGIN_COUNT; i++)
+    if (plugins[i]->elf_machine == machine)
+      return plugins[i];
+  return NULL;
+}
+
+static enum status create_helpers(struct device *device) {
+  for (enum memory_kind kind = 0; kind <= MEMORY_MANAGED; kind++)
+    TRY(pool_create(device->plugin, device->handle, kind, device->properties->memory_size,
+                    &device->pools[kind]));
+  return services_create(device->plugin, device->handle, device->properties, settings()->heap_size,
+                         &device->services);
+}
+
+static enum status open_device(struct device *device) {
+  struct device_options options = {settings()->stack_size, report_fault, device};
+  TRY(device->plugin->open_device(device->plugin_index, &options, &device->handle));
+  enum status status = create_helpers(device);
+  if (status == STATUS_OK)
+    return status;
+  for (enum memory_kind kind = 0; kind <= MEMORY_MANAGED && device->pools[kind]; kind++)
+    pool_destroy(device->pools[kind]);
+  device->plugin->close_device(device->handle);
+  return status;
+}
+
+enum status device_start(struct device *device) {
+  if (device->state == DEVICE_LISTED) {
+    if (open_device(device) == STATUS_OK) {
+      device->state = DEVICE_STARTED;
+      watch_for_exit();
+      observe_device_start(device->number, device->properties);
+    } else {
+      device->start_failure = keep_failure_message();
+      device->state = DEVICE_FAILED;
+    }
+  }
+  if (device->state == DEVICE_FAILED)
+    return fail("cannot start device %d (%s): %s", device->number, device->properties->name,
+                device->start_failure);
+  return STATUS_OK;
+}
+
+enum status device_allocate(struct device *device, enum memory_kind kind, size_t size,
+                            void **address) {
+  enum status status = pool_allocate(device->pools[kind], size, address);
+  if (status != STATUS_NO_MEMORY)
+    return status;
+  bool gave_back = false;
+  for (enum memory_kind other = 0; other <= MEMORY_MANAGED; other++)
+    gave_back |= pool_trim(device->pools[other]);
+  if (gave_back)
+    status = pool_allocate(device->pools[kind], size, address);
+  if (status != STATUS_NO_MEMORY)
+    return status;
+  if (kind == MEMORY_PINNED || kind == MEMORY_COHERENT)
+    return add_context(status, "no pinned host memory left for %zu bytes", size);
+  return add_context(status, "no memory left for %zu bytes on device %d, which has %" PRIu64 " MiB",
+                     size, device->number, device->properties->memory_size >> 20);
+}
+
+void device_release(struct device *device, enum memory_kind kind, void *address) {
+  (void)pool_release(device->pools[kind], address);
+}

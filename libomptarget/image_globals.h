@@ -1,0 +1,16 @@
+// The globals of an image that the host writes or maps: its environment, its `declare target`
+// variables and its table of indirectly called functions.
+#ifndef OMPWAVE_IMAGE_GLOBALS_H
+#define OMPWAVE_IMAGE_GLOBALS_H
+
+#include "image.h"
+#include "queue.h"
+
+// Before the image is loaded.
+enum status globals_patch(struct image *image);
+// After it is loaded, and before its constructors run.
+enum status globals_connect(struct image *image, struct queue *queue);
+// Also after a globals_connect that failed.
+void globals_disconnect(struct image *image);
+
+#endif

@@ -1,0 +1,44 @@
+// Handles exit and fork.
+#include "lifetime.h"
+
+#include "common/services.h"
+#include "image.h"
+#include "observer.h"
+#include "target_task.h"
+
+#include <stdlib.h>
+
+static atomic_bool is_exiting, is_forked;
+
+bool process_is_exiting(void) { return is_exiting; }
+
+bool process_is_forked(void) { return is_forked; }
+
+static void begin_exit(void) {
+  if (is_forked || atomic_exchange(&is_exiting, true))
+    return;
+  finish_target_tasks();
+  for (int number = 0; device_at(number); number++) {
+    struct device *device = device_at(number);
+    if (device->state != DEVICE_STARTED)
+      continue;
+    images_finish(device);
+    services_flush_output(device->services);
+  }
+}
+
+void watch_for_exit(void) { atexit(begin_exit); }
+
+// This runs after every exit handler, so tools see their constructs too, and before libomp ends.
+__attribute__((destructor)) static void end_observation(void) {
+  if (is_forked)
+    return;
+  for (int number = 0; device_at(number); number++)
+    if (device_at(number)->state == DEVICE_STARTED)
+      observe_device_end(number);
+  observer_stop();
+}
+
+static void enter_child(void) { is_forked = true; }
+
+void watch_for_fork(void) { pthread_atfork(NULL, NULL, enter_child); }

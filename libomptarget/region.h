@@ -1,0 +1,19 @@
+// Runs a target region on a device: maps, launches, waits once, and unmaps.
+#ifndef OMPWAVE_REGION_H
+#define OMPWAVE_REGION_H
+
+#include "construct.h"
+#include "kernel.h"
+
+// A region whose kernel has been queued but not waited for, with those before it on its queue. A
+// target task leaves one to its successor; see target_task.h.
+struct region;
+
+// Takes over the kernel, and `unfinished`, which may be null. Ends the program if anything fails.
+void region_run(struct kernel *kernel, const struct call_site *site,
+                const struct kernel_arguments *arguments, struct region *unfinished);
+
+// Waits for the regions, and unmaps. Accepts null.
+void region_finish(struct region *unfinished);
+
+#endif
