@@ -9,8 +9,8 @@
 #include "transfer.h"
 
 enum {
+  BUFFER_OFFSET = (sizeof(struct launch_environment) / POOL_ALIGNMENT + 1) * POOL_ALIGNMENT,
   SMALLEST_REDUCTION_BUFFER = 64 << 10,
-  LARGEST_KEPT_REDUCTION_BUFFER = 64 << 20,
 };
 
 static enum status create_parts(struct queue *queue) {
@@ -102,11 +102,11 @@ static enum status grow_launch_environment(struct queue *queue, size_t capacity)
   drop_launch_environment(queue);
   void *block;
   enum status status =
-      device_allocate(queue->device, MEMORY_DEVICE, POOL_ALIGNMENT + capacity, &block);
+      device_allocate(queue->device, MEMORY_DEVICE, BUFFER_OFFSET + capacity, &block);
   if (status != STATUS_OK)
     return add_context(status, "cannot allocate the buffer for a reduction across teams");
   queue->launch_environment = block;
-  struct launch_environment environment = {.reduction_buffer = (char *)block + POOL_ALIGNMENT};
+  struct launch_environment environment = {.reduction_buffer = (char *)block + BUFFER_OFFSET};
   TRY(queue_copy_to_device(queue, block, &environment, sizeof environment, NULL));
   TRY(queue_wait(queue));
   queue->reduction_capacity = capacity;

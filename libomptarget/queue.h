@@ -5,6 +5,8 @@
 
 #include "device.h"
 
+enum { LARGEST_KEPT_REDUCTION_BUFFER = 64 << 20 };
+
 struct queue {
   struct device *device;
   struct plugin_queue *handle;

@@ -44,11 +44,13 @@ static enum status find_launch_environment(const struct region *region, const st
   *argument = UINT64_MAX;
   if (environment->reduction_data_size <= 0 || environment->reduction_buffer_length <= 0)
     return STATUS_OK;
-  (void)launch;
+  // A record for each team is the fast way, but the kernel can do with fewer.
+  size_t record_size = (size_t)environment->reduction_data_size;
   size_t records = (size_t)environment->reduction_buffer_length;
+  if (launch->teams[0] > records && launch->teams[0] * record_size <= LARGEST_KEPT_REDUCTION_BUFFER)
+    records = launch->teams[0];
   void *address;
-  TRY(queue_launch_environment(region->construct.queue,
-                               records * (size_t)environment->reduction_data_size, &address));
+  TRY(queue_launch_environment(region->construct.queue, records * record_size, &address));
   *argument = (uintptr_t)address;
   return STATUS_OK;
 }
