@@ -145,8 +145,8 @@ static operand take_comparison_result(statement *s, const mnemonic *m) {
 
 static void take_operands(statement *s, const mnemonic *m, computation *c) {
   for (const char *letter = m->entry->operands; *letter; letter++) {
-    if (*letter == 'd') {
-      c->result = isa_take_result(s, m->result);
+    if (*letter == 'd' || *letter == 'D') {
+      c->result = isa_take_result(s, *letter == 'd' ? m->result : TYPE_U32);
     } else if (*letter == 'M') {
       c->result = take_comparison_result(s, m);
     } else if (*letter == 'C') {

@@ -115,7 +115,7 @@ static const alu_entry entries[] = {
   {"fma_mixhi",              "dsss",  NO,                  OP_fma_single, MIXED | HIGH_RESULT,  NO},
   {"mad_mix mad_mixlo",      "dsss",  NO,                  OP_mad_single, MIXED | FLUSHES,      NO},
   {"mad_mixhi",              "dsss",  NO,    OP_mad_single, MIXED | FLUSHES | HIGH_RESULT,      NO},
-  {"sad",                    "duuu",  OP_sum_of_distances, NO,                  0,              NO},
+  {"sad",                    "Duuu",  OP_sum_of_distances, NO,                  0,              NO},
   {"dot2 dot4 dot8",         "duutS", OP_dot,              OP_fdot,             0,              NO},
   {"dot2c dot4c dot8c dot2acc",
                              "duua",  OP_dot,              OP_fdot,             0,              NO},

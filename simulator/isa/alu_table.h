@@ -30,7 +30,8 @@ enum {
 //   M  a comparison's result             t  a source of the result's type
 //   C  a lane mask for the flag          u  a source of 32 raw bits
 //   m  a lane mask; VCC if not written   b  a source's raw bits
-//   k  a 16-bit immediate                n  an exponent
+//   D  a result of 32 raw bits           n  an exponent
+//   k  a 16-bit immediate
 // These are not in the text:
 //   a  the result's old value            c  SCC
 //   l  the lane's number                 1 to 4  that number
