@@ -36,7 +36,9 @@ EXECUTOR(get_pc) {
 }
 
 static void note_call(isa_wave *wave) {
-  wave->callers[wave->call_depth++ % COUNT_OF(wave->callers)] = wave->pc;
+  size_t index = wave->call_depth++ % COUNT_OF(wave->callers);
+  wave->callers[index] = wave->pc;
+  wave->caller_exec[index] = active_lanes(wave);
 }
 
 // A return, a tail call or a long branch. The calling convention returns through s[30:31].

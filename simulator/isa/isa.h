@@ -147,6 +147,7 @@ struct isa_wave {
   // For reports: the return addresses of the innermost calls, the latest at call_depth - 1, modulo
   // the length.
   uint64_t callers[16];
+  uint64_t caller_exec[16]; // the lanes that made each call
   unsigned call_depth;
 };
 
