@@ -33,16 +33,26 @@ static unsigned thread_number(const workgroup *group, const wave *wave, unsigned
   return (unsigned)(wave - group->waves) * wave->isa.lane_count + lane;
 }
 
+// The call that is `up` frames out, from 1.
+static unsigned frame_index(const isa_wave *wave, unsigned up) {
+  return (wave->call_depth - up) % COUNT_OF(wave->callers);
+}
+
+// A call that recurses is written once.
 static bool write_call_stack(FILE *out, const agent *gpu, const isa_wave *wave, uint64_t pc) {
   const char *lead = "at";
   bool has_lines = source_describe(out, gpu, pc, &lead);
-  unsigned kept = MIN(wave->call_depth, COUNT_OF(wave->callers));
-  for (unsigned up = 1; up <= kept; up++) {
-    uint64_t return_address = wave->callers[(wave->call_depth - up) % COUNT_OF(wave->callers)];
-    has_lines |= source_describe(out, gpu, return_address - INSTRUCTION_BYTES, &lead);
+  unsigned written = 0;
+  for (unsigned up = 1; up <= MIN(wave->call_depth, COUNT_OF(wave->callers)); up++) {
+    uint64_t call = wave->callers[frame_index(wave, up)] - INSTRUCTION_BYTES;
+    if (call == pc)
+      continue;
+    pc = call;
+    has_lines |= source_describe(out, gpu, call, &lead);
+    written++;
   }
-  if (wave->call_depth > kept)
-    fprintf(out, "simulator:     from %u more calls\n", wave->call_depth - kept);
+  if (wave->call_depth > written)
+    fprintf(out, "simulator:     (%u calls deep)\n", wave->call_depth);
   return has_lines;
 }
 

@@ -69,8 +69,10 @@ static place call_site(Dwarf_Die *unit, Dwarf_Die *call) {
 static void write_frame(FILE *out, const char **lead, place where, const char *function) {
   if (!where.file || !where.line)
     return;
-  fprintf(out, "simulator:     %s %s:%d:%d in %s\n", *lead, where.file, where.line, where.column,
-          function ? function : "?");
+  fprintf(out, "simulator:     %s %s:%d", *lead, where.file, where.line);
+  if (where.column)
+    fprintf(out, ":%d", where.column);
+  fprintf(out, " in %s\n", function ? function : "?");
   *lead = "from";
 }
 

@@ -11,8 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-// About what it costs to sleep and be woken.
-#define SPIN_NS (15 * MICROSECOND)
+// Longer than it takes to wake a thread on another core.
+#define SPIN_NS (50 * MICROSECOND)
+
+enum { MAX_SPINS_SKIPPED = 127 };
 
 static struct {
   _Alignas(64) atomic_uint sequence;
@@ -21,11 +23,25 @@ static struct {
 
 uint32_t event_sample(event which) { return events[which].sequence; }
 
+// A spin saves a small launch most of its time, but is wasted on a long kernel or a busy machine.
+// So each that fails doubles the number of waits that go without one.
+static bool spin(event which, uint32_t sample) {
+  static _Thread_local unsigned penalty, skips_left;
+  if (skips_left) {
+    skips_left--;
+    return false;
+  }
+  for (uint64_t end = now_ns() + SPIN_NS; now_ns() < end;)
+    if (events[which].sequence != sample) {
+      penalty /= 2;
+      return true;
+    }
+  skips_left = penalty = MIN(2 * penalty + 1, MAX_SPINS_SKIPPED);
+  return false;
+}
+
 void event_wait(event which, uint32_t sample, uint64_t timeout_ns) {
-  for (uint64_t end = now_ns() + MIN(timeout_ns, SPIN_NS); now_ns() < end;)
-    if (events[which].sequence != sample)
-      return;
-  if (timeout_ns <= SPIN_NS)
+  if (events[which].sequence != sample || (timeout_ns > SPIN_NS && spin(which, sample)))
     return;
   struct timespec timeout = {(time_t)(timeout_ns / SECOND), (long)(timeout_ns % SECOND)};
   events[which].sleepers++;
