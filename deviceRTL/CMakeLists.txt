@@ -2,16 +2,16 @@
 # which clang's linker wrapper takes those that a program needs.
 
 set(device_flags
-  -std=c17 -O3 ${OMPWAVE_WARNINGS} -ffreestanding -nostdlibinc -nogpulib -fvisibility=hidden
+  -std=c17 -O3 ${OMPWAVE_WARNINGS} -nostdlibinc -nogpulib -fvisibility=hidden
+  -Wno-unused-parameter # clang dictates the parameters of the entry points
   -fconvergent-functions
-  -fno-vectorize -fno-slp-vectorize -fno-unroll-loops # left to the link, which sees the caller
+  -Xclang -disable-llvm-passes # opt runs them, below
   "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}/src")
 
 # With no code object version of its own, the library links into programs of version 5 and 6. Both
 # lay out a kernel's implicit arguments alike, which is all that clang's builtins ask the version for.
 set(amdgcn_flags --target=amdgcn-amd-amdhsa -Xclang -mcode-object-version=none
-  -Xclang -mlink-builtin-bitcode -Xclang "${DeviceLibs_DIRECTORY}/oclc_abi_version_500.bc"
-  -fopenmp-simd) # for `#pragma omp assumes`; NVPTX rejects it, and has an aligned barrier of its own
+  -Xclang -mlink-builtin-bitcode -Xclang "${DeviceLibs_DIRECTORY}/oclc_abi_version_500.bc")
 set(nvptx_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63
   -Wno-unknown-cuda-version)
 
@@ -31,8 +31,11 @@ function(add_device_bitcode bitcode version vendor)
       COMMENT "Building ${source} for ${name}, clang ${version}")
     list(APPEND objects "${object}")
   endforeach()
+  # This pipeline leaves unrolling and __builtin_constant_p to the link, which sees the program.
   add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} VERBATIM
-    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} -o "${bitcode}")
+    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} -o "${dir}/linked.bc"
+    COMMAND "${OMPWAVE_CLANG_${version}_OPT}" "-passes=thinlto-pre-link<O2>" "${dir}/linked.bc"
+            -o "${bitcode}")
 endfunction()
 
 function(add_device_library version)

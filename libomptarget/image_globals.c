@@ -35,6 +35,7 @@ enum status globals_patch(struct image *image) {
     return STATUS_OK;
   TRY(elf_image_read_global(&image->elf, DEVICE_INFO_SYMBOL, &info, sizeof info));
   info.compute_units = image->device->properties->compute_units;
+  info.full_launch_environment = true;
   info.cancellation = settings()->cancellation;
   return elf_image_write_global(&image->elf, DEVICE_INFO_SYMBOL, &info, sizeof info);
 }

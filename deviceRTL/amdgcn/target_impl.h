@@ -148,6 +148,16 @@ INLINE bool __kmpc_impl_is_lds(const void *pointer) {
   return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void *)pointer);
 }
 
+// Whether it points into this thread's stack, which no other thread can read.
+INLINE bool __kmpc_impl_is_private(const void *pointer) {
+  return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void *)pointer);
+}
+
+// A bound on the size of the stack variable at `variable`. `newest` is in a frame called later.
+INLINE size_t __kmpc_impl_stack_extent(const void *variable, const void *newest) {
+  return (uintptr_t)newest - (uintptr_t)variable; // the stack grows upward
+}
+
 INLINE _Noreturn void __kmpc_impl_trap(void) { __builtin_trap(); }
 
 #endif

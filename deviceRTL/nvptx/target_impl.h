@@ -84,6 +84,16 @@ INLINE uint64_t __kmpc_impl_clock_frequency(uint64_t from_host) {
 
 INLINE bool __kmpc_impl_is_lds(const void *pointer) { return __nvvm_isspacep_shared(pointer); }
 
+INLINE bool __kmpc_impl_is_private(const void *pointer) { return __nvvm_isspacep_local(pointer); }
+
+// The stack grows downward from near the end of a 16 MiB window, and holds at most 512 KiB.
+INLINE size_t __kmpc_impl_stack_extent(const void *variable, const void *newest) {
+  enum { WINDOW = 1 << 24, LARGEST_STACK = 1 << 19 };
+  (void)newest;
+  size_t extent = WINDOW - (uintptr_t)variable % WINDOW;
+  return extent < LARGEST_STACK ? extent : LARGEST_STACK;
+}
+
 INLINE _Noreturn void __kmpc_impl_trap(void) { __builtin_trap(); }
 
 #endif

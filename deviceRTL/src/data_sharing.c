@@ -13,11 +13,13 @@ enum { MAIN_GRANULE = 16, MAIN_GRANULES = 32, MAIN_ALIGNMENT = 64 };
 static SHARED ALIGN(MAIN_ALIGNMENT)
 char main_area[MAIN_GRANULES * MAIN_GRANULE];
 static SHARED uint32_t main_in_use;
+KEEP_LDS(main_area);
 
 enum { TEAM_GRANULE = 64, TEAM_GRANULES = 64 };
 static SHARED ALIGN(TEAM_GRANULE)
 char team_area[TEAM_GRANULES * TEAM_GRANULE];
 static SHARED uint64_t team_in_use;
+KEEP_LDS(team_area);
 
 DEVICE void __ompwave_reset_team_memory(void) {
   main_in_use = 0;

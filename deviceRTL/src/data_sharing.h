@@ -4,7 +4,7 @@
 
 #include "target_impl.h"
 
-// One thread calls it when a kernel starts, before the team's first barrier.
+// Every thread calls it when a kernel starts, before the team's first barrier.
 DEVICE void __ompwave_reset_team_memory(void);
 
 // The LDS of the team and low-latency allocators. Null if it has no such room.

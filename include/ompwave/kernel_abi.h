@@ -49,14 +49,17 @@ _Static_assert(offsetof(struct kernel_environment, ident) == 32, "clang's Kernel
 // Kernel argument 0, in device memory, when the kernel has a teams reduction. Otherwise LLVM's host
 // passes all ones. It belongs to one launch at a time. The counters are zero when a kernel starts,
 // and the kernel leaves them zero, so that a queue uses the same one again without a copy.
+enum { REDUCTION_GROUPS = 64 };
 struct launch_environment {
   uint32_t reduction_counters[2];
   void *reduction_buffer; // at least reduction_buffer_length records of reduction_data_size bytes
+  uint32_t group_counters[REDUCTION_GROUPS]; // only with device_info.full_launch_environment
 };
-_Static_assert(sizeof(struct launch_environment) == 16, "clang's KernelLaunchEnvironmentTy");
+_Static_assert(offsetof(struct launch_environment, group_counters) == 16,
+               "clang's KernelLaunchEnvironmentTy");
 
 // The lanes of an AMD wave cannot wait for each other, so a kernel in which threads do (locks,
-// critical, ordered) runs one thread on each wave. Such a kernel reaches, through calls or function
+// ordered, doacross) runs one thread on each wave. Such a kernel reaches, through calls or function
 // pointers, the function named here. Its block has a whole wave for each thread that the team is to
 // have, or as many lanes as the kernel allows: the last wave needs only one.
 #define WAITING_FUNCTION_SYMBOL "__ompwave_wait_for_thread"
@@ -66,12 +69,14 @@ _Static_assert(sizeof(struct launch_environment) == 16, "clang's KernelLaunchEnv
 enum { THREAD_MAPPING_OFFSET = 68 };
 enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };
 
-// What ompwave's host tells its own device library. All zero under any other host.
+// What ompwave's host tells its own device library. Any other host leaves the defaults.
 #define DEVICE_INFO_SYMBOL "__ompwave_device_info"
 struct device_info {
   uint32_t compute_units; // the real count, which may differ from MAX_SM
   uint32_t cancellation;  // cancel-var
+  // A launch environment has its group_counters, and its buffer a record for every team.
+  uint32_t full_launch_environment;
 };
-_Static_assert(sizeof(struct device_info) == 8, "shared by host and device");
+_Static_assert(sizeof(struct device_info) == 12, "shared by host and device");
 
 #endif

@@ -1,0 +1,84 @@
+// Barriers, flush and cancellation.
+#include "barrier.h"
+
+#include "peers.h"
+#include "task_dependences.h"
+
+DEVICE uint32_t __ompwave_cancel_marker;
+
+static SHARED uint32_t arrived, generation;
+
+// The kinds of construct, as clang numbers them. `cancelled` has a bit for each.
+enum { CANCEL_PARALLEL = 1, CANCEL_LOOP, CANCEL_SECTIONS, CANCEL_TASKGROUP };
+static SHARED uint32_t cancelled;
+
+DEVICE_INLINE void __ompwave_reset_barrier(void) {
+  arrived = 0;
+  generation = 0;
+  cancelled = 0;
+}
+
+// OpenMPOpt folds even an atomic load if it sees no path to it from a store, but never an update.
+INLINE bool is_cancelled(int32_t construct) {
+  return may_cancel() && __kmpc_impl_atomic_or(&cancelled, 0, SCOPE_TEAM) & 1U << construct;
+}
+
+// It counts threads, not waves, because the lanes of a wave need not arrive together on every GPU.
+// clang does not check for cancellation after a barrier, so those of a cancelled region are open.
+DEVICE void __ompwave_counting_barrier(uint32_t size) {
+  lanemask lanes = __kmpc_impl_active_lanes();
+  uint32_t mine = __kmpc_impl_atomic_load(&generation, SCOPE_TEAM);
+  __kmpc_impl_release(SCOPE_TEAM);
+  __kmpc_impl_sync_lanes(lanes);
+  uint32_t count = bit_count(lanes);
+  if (is_leader(lanes) && __kmpc_impl_atomic_add(&arrived, count, SCOPE_TEAM) + count == size) {
+    __kmpc_impl_atomic_store(&arrived, 0, SCOPE_TEAM);
+    if (may_cancel()) // a worksharing construct ends here
+      __kmpc_impl_atomic_and(&cancelled, 1U << CANCEL_PARALLEL, SCOPE_TEAM);
+    __kmpc_impl_fence(SCOPE_TEAM); // passes on the releases of those that came earlier
+    __kmpc_impl_atomic_add(&generation, 1, SCOPE_TEAM);
+  }
+  __kmpc_impl_sync_lanes(lanes);
+  while (__kmpc_impl_atomic_load(&generation, SCOPE_TEAM) == mine && !is_cancelled(CANCEL_PARALLEL))
+    __kmpc_impl_pause();
+  __kmpc_impl_acquire(SCOPE_TEAM);
+}
+
+EXTERN void __kmpc_barrier(const struct ident *loc, int32_t gtid) {
+  finish_tasks();
+  team_barrier(current_team().shape);
+}
+
+EXTERN NOINLINE void __kmpc_barrier_simple_spmd(const struct ident *loc, int32_t gtid) {
+  __kmpc_impl_aligned_barrier();
+}
+
+EXTERN NOINLINE void __kmpc_barrier_simple_generic(const struct ident *loc, int32_t gtid) {
+  __kmpc_impl_barrier();
+}
+
+EXTERN void __kmpc_flush(const struct ident *loc) { __kmpc_impl_fence(SCOPE_DEVICE); }
+
+// The one thread of a team has nobody to tell.
+EXTERN int32_t __kmpc_cancel(const struct ident *loc, int32_t gtid, int32_t construct) {
+  if (!__ompwave_device_info.cancellation)
+    return false;
+  __ompwave_cancel_marker = 1;
+  if (construct == CANCEL_TASKGROUP)
+    __ompwave_cancel_taskgroup();
+  else if (current_team().shape != 1)
+    __kmpc_impl_atomic_or(&cancelled, 1U << construct, SCOPE_TEAM);
+  return true;
+}
+
+EXTERN int32_t __kmpc_cancellationpoint(const struct ident *loc, int32_t gtid, int32_t construct) {
+  bool shares_region = current_team().shape != 1;
+  if (construct == CANCEL_TASKGROUP)
+    return __ompwave_taskgroup_is_cancelled() || (shares_region && is_cancelled(CANCEL_PARALLEL));
+  return shares_region && is_cancelled(construct);
+}
+
+EXTERN int32_t __kmpc_cancel_barrier(const struct ident *loc, int32_t gtid) {
+  __kmpc_barrier(loc, gtid);
+  return __kmpc_cancellationpoint(loc, gtid, CANCEL_PARALLEL);
+}

@@ -1,0 +1,27 @@
+// Barriers for teams of any shape, and the cancellation that can cut one short.
+#ifndef OMPWAVE_BARRIER_H
+#define OMPWAVE_BARRIER_H
+
+#include "environment.h"
+#include "team.h"
+
+extern DEVICE uint32_t __ompwave_cancel_marker;
+
+INLINE bool may_cancel(void) {
+  return MAY_BE_SET(__ompwave_cancel_marker) && __ompwave_device_info.cancellation;
+}
+
+// Call it while no thread is in a region.
+DEVICE void __ompwave_reset_barrier(void);
+
+DEVICE void __ompwave_counting_barrier(uint32_t size);
+
+// The hardware's barrier takes in the whole block, and cannot be left by way of cancellation.
+INLINE void team_barrier(uint32_t shape) {
+  if (shape == WHOLE_BLOCK && !may_cancel())
+    __kmpc_impl_barrier();
+  else if (shape != 1)
+    __ompwave_counting_barrier(size_of_shape(shape));
+}
+
+#endif

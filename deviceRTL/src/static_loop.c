@@ -1,0 +1,127 @@
+// Loops whose iterations are shared out by arithmetic alone: static schedules and distribute.
+#include "loop.h"
+#include "team.h"
+
+// What clang's code gets: it runs `range`, moves both bounds by `stride`, and goes on while the
+// lower is inside the loop.
+struct share {
+  struct range range;
+  uint64_t stride;
+  bool has_last;
+};
+
+// In a kernel that clang made SPMD, a distribute loop holds nothing but a parallel region. Such a
+// loop goes round once, and the region runs all of the team's chunks.
+static SHARED bool region_runs_chunks;
+static SHARED uint32_t default_chunk_size;
+static SHARED uint64_t chunk_size; // 0 until such a loop has begun
+
+// There every thread has its own copy of a lastprivate variable of the team, and of the flag that
+// says to copy it out. Only the thread that ran the last iteration may keep the flag. It is on the
+// stack, at the same address for all threads.
+static int32_t *SHARED last_flag;
+KEEP_LDS(last_flag);
+
+// `distribute simd` is SPMD without a region, and has one thread.
+DEVICE_INLINE void __ompwave_reset_distribute(const struct kernel_environment *kernel) {
+  region_runs_chunks = kernel->exec_mode == EXEC_MODE_SPMD && kernel->max_threads != 1;
+  default_chunk_size = (uint32_t)kernel->max_threads;
+  chunk_size = 0;
+}
+
+// `chunk` is 0 for one part each. The stride never leads beyond the first index after the loop,
+// which the index type can hold.
+INLINE struct share share_of(struct range all, uint64_t chunk, uint32_t index, uint32_t count) {
+  struct share share;
+  bool any = chunk ? nth_chunk(all, index, chunk, &share.range)
+                   : even_part(all, index, count, &share.range);
+  if (!any)
+    return (struct share){{all.last + 1, all.last}, 1, false};
+  share.stride = all.last - share.range.first + 1;
+  share.has_last = share.range.last == all.last;
+  if (chunk) {
+    share.stride = MIN(share.stride, saturating_product(chunk, count));
+    share.has_last = (all.last - all.first) / chunk % count == index;
+  }
+  return share;
+}
+
+INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
+  int32_t kind = schedule & SCHEDULE_KIND_MASK;
+  if (kind == SCHEDULE_STATIC || kind == SCHEDULE_DISTRIBUTE)
+    return 0;
+  return chunk > 0 ? (uint64_t)chunk : 1;
+}
+
+INLINE struct share share_of_thread(struct range all, uint64_t chunk, int32_t *is_last) {
+  struct team team = current_team();
+  struct share share = share_of(all, chunk, team.thread, team.size);
+  __ompwave_note_last_iteration(share.has_last);
+  return share;
+}
+
+INLINE struct share share_of_team(struct range all, uint64_t chunk, int32_t *is_last) {
+  struct share share = share_of(all, chunk, team_id(), team_count());
+  if (region_runs_chunks) {
+    chunk_size = chunk ? chunk : UINT64_MAX;
+    last_flag = is_last;
+    share.range.last = chunk ? all.last : share.range.last;
+    share.stride = all.last - share.range.first + 1;
+  }
+  return share;
+}
+
+// The order of a team's chunks is not specified, and with one iteration for each thread, which is
+// clang's default, they may also overlap. Other sizes were asked for, perhaps to keep them apart.
+DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
+  if (!chunk_size)
+    return (struct chunks){0};
+  struct chunks chunks = {
+      .size = chunk_size,
+      .left = {(uintptr_t)arguments[0], (uintptr_t)arguments[1]},
+      .are_ordered = chunk_size != default_chunk_size && chunk_size != __kmpc_impl_block_size(0),
+      .has_last = *last_flag,
+  };
+  *last_flag = false;
+  return chunks;
+}
+
+DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments) {
+  uint64_t span = chunks->left.last - chunks->left.first;
+  uint64_t stride = saturating_product(chunks->size, team_count());
+  arguments[0] = (void *)chunks->left.first;
+  arguments[1] = (void *)(chunks->left.first + MIN(span, chunks->size - 1));
+  chunks->left.first += stride;
+  return span < stride;
+}
+
+DEVICE_INLINE void __ompwave_note_last_iteration(bool is_last) {
+  if (chunk_size && !in_nested_region())
+    *last_flag = is_last;
+}
+
+DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks) {
+  if (chunks->size)
+    *last_flag = *last_flag && chunks->has_last;
+}
+
+#define DEFINE_STATIC_INIT(name, share_function, index, step)                                      \
+  __attribute__((always_inline)) STATIC_INIT(name, index, step) {                                  \
+    if (*upper < *lower)                                                                           \
+      return;                                                                                      \
+    __builtin_assume(*lower >= 0);                                                                 \
+    struct range all = {(uint64_t)(*lower), (uint64_t)(*upper)};                                   \
+    struct share share = share_function(all, chunk_of(schedule, chunk), is_last);                  \
+    *lower = (index)share.range.first;                                                             \
+    *upper = (index)share.range.last;                                                              \
+    *stride = (step)share.stride;                                                                  \
+    *is_last = share.has_last;                                                                     \
+  }
+#define DEFINE_STATIC_LOOPS(suffix, index, step)                                                   \
+  DEFINE_STATIC_INIT(__kmpc_for_static_init_##suffix, share_of_thread, index, step)                \
+  DEFINE_STATIC_INIT(__kmpc_distribute_static_init_##suffix, share_of_team, index, step)
+FOR_EACH_INDEX_TYPE(DEFINE_STATIC_LOOPS)
+
+// A static loop leaves nothing to undo.
+EXTERN void __kmpc_for_static_fini(const struct ident *loc, int32_t gtid) {}
+EXTERN void __kmpc_distribute_static_fini(const struct ident *loc, int32_t gtid) {}
