@@ -93,7 +93,10 @@ static void perform_watched(worker_state *state, const isa_access *access, unsig
   state->watched.progress |= memcmp(before, storage, access->bytes) != 0;
 }
 
-static bool access_by_lane(worker_state *state, const workgroup *group, const isa_access *access) {
+static bool access_by_lane(worker_state *state, const isa_wave *wave, const isa_access *access) {
+  const workgroup *group = wave->context;
+  if (machine.stale_caches)
+    stale_cache_begin_access(state->gpu, group->unit, wave);
   for (uint64_t lanes = access->lanes; lanes; lanes &= lanes - 1) {
     unsigned lane = (unsigned)__builtin_ctzll(lanes);
     uint64_t address = access->address[lane];
@@ -125,7 +128,7 @@ static bool access_memory(isa_wave *wave, const isa_access *access) {
   if (state->watching || machine.stale_caches ||
       !find_window(state, access->lowest, last, access->kind != ISA_LOAD, &found) ||
       last >= found.end || last < access->highest)
-    return access_by_lane(state, wave->context, access);
+    return access_by_lane(state, wave, access);
   uint64_t storage[ISA_MAX_LANES];
   unsigned lane_count = ISA_MAX_LANES - (unsigned)__builtin_clzll(access->lanes);
   for (unsigned lane = 0; lane < lane_count; lane++)

@@ -56,11 +56,12 @@ static bool read_switch(const char *name, bool *on) {
 
 static bool set_feature(agent *gpu, const char *feature) {
   bool on = strchr(feature, '+');
-  if ((gpu->chip->features & CHIP_XNACK) && !strcmp(feature, on ? "xnack+" : "xnack-"))
+  unsigned has = gpu->chip->features;
+  if ((has & CHIP_XNACK) && !strcmp(feature, on ? "xnack+" : "xnack-")) {
     gpu->xnack = on;
-  else if ((gpu->chip->features & CHIP_SRAMECC) && !strcmp(feature, on ? "sramecc+" : "sramecc-"))
+  } else if ((has & CHIP_SRAMECC) && !strcmp(feature, on ? "sramecc+" : "sramecc-")) {
     gpu->sramecc = on;
-  else {
+  } else {
     say("OMPWAVE_SIM: %s has no feature '%s'", gpu->chip->name, feature);
     return false;
   }

@@ -15,26 +15,28 @@ typedef struct {
   size_t offset, bytes;
 } field;
 
-#define FIELD(kind, name) {#name, offsetof(packet, kind.name), sizeof((packet){0}.kind.name)}
+#define FIELD(type, name) {#name, offsetof(type, name), sizeof(((type *)0)->name)}
+#define DISPATCH_FIELD(name) FIELD(hsa_kernel_dispatch_packet_t, name)
+#define BARRIER_FIELD(name) FIELD(hsa_barrier_and_packet_t, name)
 
 static const field dispatch_fields[] = {
-    FIELD(dispatch, setup),
-    FIELD(dispatch, workgroup_size_x),
-    FIELD(dispatch, workgroup_size_y),
-    FIELD(dispatch, workgroup_size_z),
-    FIELD(dispatch, grid_size_x),
-    FIELD(dispatch, grid_size_y),
-    FIELD(dispatch, grid_size_z),
-    FIELD(dispatch, private_segment_size),
-    FIELD(dispatch, group_segment_size),
-    FIELD(dispatch, kernel_object),
-    FIELD(dispatch, kernarg_address),
-    FIELD(dispatch, completion_signal),
+    DISPATCH_FIELD(setup),
+    DISPATCH_FIELD(workgroup_size_x),
+    DISPATCH_FIELD(workgroup_size_y),
+    DISPATCH_FIELD(workgroup_size_z),
+    DISPATCH_FIELD(grid_size_x),
+    DISPATCH_FIELD(grid_size_y),
+    DISPATCH_FIELD(grid_size_z),
+    DISPATCH_FIELD(private_segment_size),
+    DISPATCH_FIELD(group_segment_size),
+    DISPATCH_FIELD(kernel_object),
+    DISPATCH_FIELD(kernarg_address),
+    DISPATCH_FIELD(completion_signal),
 };
 
 static const field barrier_fields[] = {
-    FIELD(barrier, dep_signal[0]), FIELD(barrier, dep_signal[1]), FIELD(barrier, dep_signal[2]),
-    FIELD(barrier, dep_signal[3]), FIELD(barrier, dep_signal[4]), FIELD(barrier, completion_signal),
+    BARRIER_FIELD(dep_signal[0]), BARRIER_FIELD(dep_signal[1]), BARRIER_FIELD(dep_signal[2]),
+    BARRIER_FIELD(dep_signal[3]), BARRIER_FIELD(dep_signal[4]), BARRIER_FIELD(completion_signal),
 };
 
 static void clear_slot(packet *slot) {
@@ -110,6 +112,10 @@ static unsigned type_of(const packet *slot) {
                    HSA_PACKET_HEADER_WIDTH_TYPE);
 }
 
+static hsa_fence_scope_t fence_scope(const packet *slot, unsigned first_bit) {
+  return bit_field(slot->header, first_bit, HSA_PACKET_HEADER_WIDTH_SCACQUIRE_FENCE_SCOPE);
+}
+
 // One past the highest packet for which the doorbell has rung.
 static uint64_t rung(const queue *queue) { return (uint64_t)signal_load(queue->doorbell) + 1; }
 
@@ -172,8 +178,7 @@ static void complete(queue *queue, uint64_t id, uint64_t start_ticks) {
   if (!find_signal(queue, id, slot->dispatch.completion_signal, &signal))
     return;
   if (machine.stale_caches)
-    stale_cache_release(queue->gpu, bit_field(slot->header, HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE,
-                                              HSA_PACKET_HEADER_WIDTH_SCRELEASE_FENCE_SCOPE));
+    stale_cache_release(queue->gpu, fence_scope(slot, HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE));
   queue->finished[id % queue->size] = true;
   uint64_t read = queue->shared->read_dispatch_id;
   for (; queue->finished[read % queue->size]; read++) {
@@ -221,8 +226,6 @@ static dispatch *launch_dispatch(queue *queue, uint64_t id) {
     dispatch_destroy(launch);
     return NULL;
   }
-  if (machine.stale_caches)
-    stale_cache_begin_dispatch(queue->gpu);
   queue->dispatches_in_flight++;
   return launch;
 }
@@ -235,12 +238,15 @@ bool queue_advance(queue *queue, dispatch **launched) {
   const packet *slot = slot_of(queue, queue->launched);
   if (queue->dispatches_in_flight && bit_field(slot->header, HSA_PACKET_HEADER_BARRIER, 1))
     return false;
-  if (type_of(slot) == HSA_PACKET_TYPE_KERNEL_DISPATCH)
-    *launched = launch_dispatch(queue, queue->launched++);
-  else if (barrier_is_open(queue, slot))
-    complete(queue, queue->launched++, now_ticks());
-  else
+  bool is_dispatch = type_of(slot) == HSA_PACKET_TYPE_KERNEL_DISPATCH;
+  if (!is_dispatch && !barrier_is_open(queue, slot))
     return false;
+  if (machine.stale_caches)
+    stale_cache_acquire(queue->gpu, fence_scope(slot, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE));
+  if (is_dispatch)
+    *launched = launch_dispatch(queue, queue->launched++);
+  else
+    complete(queue, queue->launched++, now_ticks());
   return true;
 }
 

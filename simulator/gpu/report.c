@@ -118,6 +118,18 @@ static int explain(const isa_wave *wave, const isa_stop *stop) {
   }
 }
 
+static unsigned lane_to_blame(const isa_wave *wave, const isa_stop *stop) {
+  if (stop->reason == ISA_STOP_SCRATCH_FAULT && wave->call_depth) {
+    // A prologue also saves the registers of lanes that did not make the call.
+    uint64_t callers = wave->caller_exec[frame_index(wave, 1)];
+    if (callers && !(callers >> stop->lane & 1))
+      return (unsigned)__builtin_ctzll(callers);
+  }
+  bool names_lane = stop->reason == ISA_STOP_SCRATCH_FAULT || stop->reason == ISA_STOP_LDS_FAULT ||
+                    stop->reason == ISA_STOP_MISALIGNED;
+  return names_lane ? stop->lane : first_active_lane(wave);
+}
+
 void report_fault(const workgroup *group, const wave *wave, const isa_stop *stop) {
   if (!queue_halt(group->launch->queue))
     return;
@@ -126,8 +138,7 @@ void report_fault(const workgroup *group, const wave *wave, const isa_stop *stop
     report_global_fault(group, wave);
   } else {
     int status = explain(&wave->isa, stop);
-    bool names_lane = status == HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION;
-    say_where(group, wave, names_lane ? stop->lane : first_active_lane(&wave->isa),
+    say_where(group, wave, lane_to_blame(&wave->isa, stop),
               stop->reason == ISA_STOP_BAD_PC ? stop->value : wave->isa.pc);
     queue_raise(group->launch->queue, (hsa_status_t)status);
   }

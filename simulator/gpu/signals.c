@@ -125,6 +125,6 @@ void signal_complete(signal_object *signal) {
 }
 
 void signals_interrupt(void) {
-  for (event each = EVENT_WATCHED; each < EVENT_COUNT; each++)
+  for (unsigned each = EVENT_WATCHED; each < EVENT_COUNT; each++)
     event_notify_all(each);
 }

@@ -36,9 +36,10 @@ typedef struct cache {
 
 typedef struct {
   const agent *gpu;
-  uint64_t dispatch_began_at;
+  uint64_t acquired_at; // by a packet, for every unit
   cache vector[MAX_COMPUTE_UNITS], scalar[MAX_COMPUTE_UNITS], l2[MAX_DIES];
   cache old_values;
+  const isa_wave *last_wave[MAX_COMPUTE_UNITS];
 } gpu_caches;
 
 static gpu_caches *gpus[1 + MAX_GPUS];
@@ -130,7 +131,7 @@ static bool write_back_l2(cache *l2) {
 
 static void keep_old_value(gpu_caches *caches, unsigned die, uint8_t *memory) {
   line *old = get_line(&caches->old_values, memory);
-  if (old->filled_at > caches->dispatch_began_at)
+  if (old->filled_at > caches->acquired_at)
     return;
   read_l2(caches, die, memory, old->data);
   old->filled_at = ++now;
@@ -189,7 +190,7 @@ bool stale_cache_drain(void) {
 // constant, and is no part of the memory model.
 static line *fetch(gpu_caches *caches, unsigned unit, bool scalar, uint8_t *memory) {
   const cache *l1 = scalar ? &caches->scalar[unit] : &caches->vector[unit];
-  uint64_t emptied_at = MAX(l1->invalidated_at, caches->dispatch_began_at);
+  uint64_t emptied_at = MAX(l1->invalidated_at, caches->acquired_at);
   line *held = get_line(l1, memory);
   if (held->filled_at > emptied_at)
     return held;
@@ -290,6 +291,15 @@ static bool modify(gpu_caches *caches, unsigned unit, const isa_access *access, 
   return memcmp(before, storage, access->bytes) != 0;
 }
 
+// A unit keeps its waves' accesses in order, so that one wave's release covers what it has seen of
+// the others. Only a wave's own stores can be overtaken.
+void stale_cache_begin_access(const agent *gpu, unsigned unit, const isa_wave *wave) {
+  gpu_caches *caches = caches_of(gpu);
+  if (caches->last_wave[unit] != wave)
+    land_all(caches, unit);
+  caches->last_wave[unit] = wave;
+}
+
 bool stale_cache_access(const agent *gpu, unsigned unit, const isa_access *access, unsigned lane,
                         uint8_t *storage, bool device_memory) {
   gpu_caches *caches = caches_of(gpu);
@@ -324,11 +334,13 @@ void stale_cache_operate(const agent *gpu, unsigned unit, isa_cache_operation op
     write_back_l2(&caches->l2[die_of_unit(gpu, unit)]);
 }
 
-// The command processor invalidates the L1 and scalar caches, whatever the packet's acquire scope.
-void stale_cache_begin_dispatch(const agent *gpu) {
+// Either scope empties the L1 and scalar caches. Writes from outside keep an L2 up to date.
+void stale_cache_acquire(const agent *gpu, hsa_fence_scope_t scope) {
+  if (scope == HSA_FENCE_SCOPE_NONE)
+    return;
   gpu_caches *caches = caches_of(gpu);
   land_every_unit(caches);
-  caches->dispatch_began_at = ++now;
+  caches->acquired_at = ++now;
 }
 
 void stale_cache_release(const agent *gpu, hsa_fence_scope_t scope) {

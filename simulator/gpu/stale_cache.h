@@ -5,6 +5,8 @@
 
 #include "gpu/machine.h"
 
+// To be called before the lanes of each access.
+void stale_cache_begin_access(const agent *gpu, unsigned unit, const isa_wave *wave);
 // Performs one lane of an access. Only device memory stays dirty in L2. Gives whether the lane
 // changed the bytes that it wrote.
 bool stale_cache_access(const agent *gpu, unsigned unit, const isa_access *access, unsigned lane,
@@ -12,8 +14,8 @@ bool stale_cache_access(const agent *gpu, unsigned unit, const isa_access *acces
 void stale_cache_operate(const agent *gpu, unsigned unit, isa_cache_operation operation,
                          unsigned cache_bits);
 
-// The packet processor's part.
-void stale_cache_begin_dispatch(const agent *gpu);
+// A packet's fences.
+void stale_cache_acquire(const agent *gpu, hsa_fence_scope_t scope);
 void stale_cache_release(const agent *gpu, hsa_fence_scope_t scope);
 
 // Stores arrive in the end with no fence: a few after each slice, and all once nothing else can

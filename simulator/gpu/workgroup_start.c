@@ -21,7 +21,7 @@ static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static workgroup *spares[SPARE_BLOCKS]; // guarded by spare_lock
 static unsigned spare_count;            // likewise
 
-static workgroup *take_block(size_t bytes) {
+static workgroup *take_block(size_t bytes, size_t waves) {
   pthread_mutex_lock(&spare_lock);
   workgroup *block = spare_count ? spares[--spare_count] : NULL;
   pthread_mutex_unlock(&spare_lock);
@@ -32,7 +32,7 @@ static workgroup *take_block(size_t bytes) {
   block = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (block == MAP_FAILED)
     return NULL;
-  if (!junk_map(block, bytes)) {
+  if (!junk_map(block, bytes, 2 * waves)) {
     munmap(block, bytes);
     return NULL;
   }
@@ -188,7 +188,7 @@ workgroup *workgroup_create(dispatch *launch, uint64_t number, unsigned unit) {
   size_t lds_at = roundup(sizeof(workgroup) + waves * sizeof(wave), PART_ALIGNMENT);
   size_t registers_at = roundup(lds_at + launch->packet.group_segment_size, PART_ALIGNMENT);
   size_t scratch_at = registers_at + waves * register_count(launch) * sizeof(isa_vgpr);
-  workgroup *group = take_block(roundup(scratch_at + waves * wave_scratch, PAGE_BYTES));
+  workgroup *group = take_block(roundup(scratch_at + waves * wave_scratch, PAGE_BYTES), waves);
   if (!group)
     return NULL;
   size_t block_bytes = group->block_bytes;

@@ -6,7 +6,8 @@ typedef enum { POOL_FINE, POOL_KERNARG, POOL_COARSE, POOL_LDS, POOL_KINDS } pool
 
 _Static_assert(_Alignof(agent) >= POOL_KINDS, "the kind fits in a handle's low bits");
 
-enum { LOCATION_CPU, LOCATION_GPU, DEVICE_BLOCK_BYTES = 2 << 20 };
+enum { LOCATION_CPU, LOCATION_GPU };
+enum { DEVICE_BLOCK_BYTES = 2 << 20 };
 
 typedef struct {
   const agent *owner;

@@ -9,8 +9,7 @@
 // Every byte has these bits, which land in a float's or a double's exponent.
 enum { FIXED_MASK = 0x70, FIXED_BITS = 0x60 };
 
-// The kernel allows a process some 65,000 mappings, so a larger range takes a larger tile.
-enum { MIN_TILE_BYTES = 1 << 20, MAX_TILES = 2048 };
+enum { MIN_TILE_BYTES = 1 << 20 };
 
 static uint8_t page[PAGE_BYTES];
 
@@ -42,8 +41,8 @@ static bool grow_file(size_t bytes) {
   return grown;
 }
 
-bool junk_map(void *pages, size_t bytes) {
-  size_t tile = MAX(MIN_TILE_BYTES, roundup(bytes / MAX_TILES, PAGE_BYTES));
+bool junk_map(void *pages, size_t bytes, size_t max_tiles) {
+  size_t tile = MAX(MIN_TILE_BYTES, roundup(bytes / max_tiles, PAGE_BYTES));
   if (!grow_file(MIN(tile, bytes)))
     return false;
   for (size_t done = 0; done < bytes; done += tile)

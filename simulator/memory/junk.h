@@ -6,8 +6,9 @@
 #include "support/basics.h"
 
 void junk_fill(void *memory, size_t bytes);
-// Replaces whole mapped pages by junk that costs no memory until it is written.
-bool junk_map(void *pages, size_t bytes);
+// Replaces whole mapped pages by junk that costs no memory until it is written. Each tile is one of
+// the 65,000 or so mappings that a process may have; fewer tiles need a larger file of junk.
+bool junk_map(void *pages, size_t bytes, size_t max_tiles);
 // Whether a pointer was likely read from junk, and perhaps indexed.
 bool junk_resembles(uint64_t address);
 

@@ -13,7 +13,8 @@
 // The low half of each address is then the same in every run.
 #define ZONE_ALIGNMENT (UINT64_C(1) << 32)
 
-enum { LAZY_JUNK_BYTES = 256 << 10, ANONYMOUS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+enum { LAZY_JUNK_BYTES = 256 << 10, MAX_JUNK_TILES = 2048 };
+enum { ANONYMOUS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 
 static uint64_t base;
 
@@ -53,7 +54,7 @@ bool zone_commit(uint64_t address, uint64_t bytes) {
     junk_fill(zone_storage(address), bytes);
     return true;
   }
-  if (junk_map(zone_storage(address), bytes))
+  if (junk_map(zone_storage(address), bytes, MAX_JUNK_TILES))
     return true;
   zone_release(address, bytes);
   return false;

@@ -31,9 +31,7 @@ uint64_t now_ticks(void);
 void start_thread(void *(*body)(void *), const char *name);
 
 // Device addresses and HSA handles are integers that hold pointers.
-static inline void *as_pointer(uint64_t address) {
-  return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-}
+static inline void *as_pointer(uint64_t address) { return (void *)(uintptr_t)address; }
 
 static inline uint64_t as_address(const volatile void *pointer) { return (uintptr_t)pointer; }
 

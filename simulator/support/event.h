@@ -9,8 +9,9 @@ typedef enum {
   EVENT_WORK,         // for the workers
   EVENT_WATCHED,      // for threads that wait on several signals
   EVENT_FIRST_SIGNAL, // signals share the rest, by address
-  EVENT_COUNT = EVENT_FIRST_SIGNAL + 61,
 } event;
+
+enum { EVENT_COUNT = EVENT_FIRST_SIGNAL + 61 };
 
 uint32_t event_sample(event which);
 // May return early.

@@ -3,13 +3,11 @@
 #ifndef SIMULATOR_TSAN_H
 #define SIMULATOR_TSAN_H
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 #pragma GCC visibility push(default)
 __attribute__((weak)) void __tsan_acquire(const volatile void *object);
 __attribute__((weak)) void __tsan_release(const volatile void *object);
 __attribute__((weak)) void AnnotateIgnoreWritesBegin(const char *file, int line);
 #pragma GCC visibility pop
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 static inline void tsan_acquire(const volatile void *object) {
   if (__tsan_acquire)

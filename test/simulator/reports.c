@@ -55,7 +55,7 @@ KERNEL overrun_lds(void) {
 }
 
 // CHECK:      simulator: stack overflow: write of {{.*}}, and the stack has 2048 bytes
-// CHECK-NEXT: simulator: in kernel overflow_stack on gfx{{.*}}, team 0, thread
+// CHECK-NEXT: simulator: in kernel overflow_stack on gfx{{.*}}, team 0, thread 5
 // CHECK-NEXT: simulator: at {{.*}}reports.c:{{.*}} in descend
 // CHECK-NEXT: simulator: from {{.*}}reports.c:[[#@LINE+5]]:{{.*}} in descend
 // CHECK-NEXT: simulator: ({{[0-9]+}} calls deep)

@@ -1,5 +1,5 @@
 // Message passing between two workgroups: with stale caches, it works with both fences at the
-// agent's scope, and in no other way. A packet's release fence is needed too.
+// agent's scope, and in no other way. A packet's fences are needed too.
 //
 // RUN: %cc %s -o %t -L%simdir -lhsa-runtime64 -Wl,-rpath,%simdir
 // RUN: try() { \
@@ -22,6 +22,7 @@
 // GFX942-NEXT: release scope 0: next kernel stale, copy stale
 // GFX942-NEXT: release scope 1: next kernel fresh, copy fresh
 // CHECK:       release scope 2: next kernel fresh, copy fresh
+// CHECK-NEXT:  no acquire scope: stale
 // COHERENT:    release scope 2
 #include "Inputs/client.h"
 
@@ -67,7 +68,7 @@ KERNEL load_scalar(struct message *message, int *received) {
 }
 
 KERNEL write_data(struct message *message) { message->data = 1; }
-KERNEL read_data(const struct message *message, int *received) { *received = message->data; }
+KERNEL read_data(const struct message *message, int *received) { *received = message[THREAD].data; }
 
 #else
 
@@ -83,6 +84,15 @@ static void release_with_scope(hsa_fence_scope_t scope, int *received) {
   printf("release scope %d: next kernel %s, copy %s\n", scope, age(*received), age(copied));
 }
 
+static void acquire_with_no_scope(int *received) {
+  struct message *message = device_zeros(sizeof *message);
+  run("write_data", 1, 1, message, NULL);
+  hsa_kernel_dispatch_packet_t packet = kernel_packet("read_data", 1, 1, message, received);
+  packet.header &= ~(HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE);
+  run_packet(packet);
+  printf("no acquire scope: %s\n", age(*received));
+}
+
 int main(void) {
   static const char *const kernels[] = {"both_fences", "no_acquire", "narrow_acquire", "no_release",
                                         "narrow_release"};
@@ -96,6 +106,7 @@ int main(void) {
   printf("scalar load: %s\n", age(*received));
   for (hsa_fence_scope_t scope = HSA_FENCE_SCOPE_NONE; scope <= HSA_FENCE_SCOPE_SYSTEM; scope++)
     release_with_scope(scope, received);
+  acquire_with_no_scope(received);
   return 0;
 }
 
