@@ -346,6 +346,16 @@ static executor *scalar_executor(const mnemonic *m, const computation *c) {
   return isa_execute_scalar;
 }
 
+static executor *vector_executor(const instruction *decoded) {
+  const computation *c = decoded->alu.part;
+  bool plain = decoded->part_count == 1 && c->result.plain && !c->flushes && !c->truncates;
+  for (unsigned i = 0; i < c->source_count; i++)
+    plain &= c->source[i].plain;
+  if (!plain)
+    return isa_execute_vector;
+  return c->operation == OP_move && !c->wide ? isa_execute_vector_move : isa_execute_plain;
+}
+
 bool isa_decode_alu(statement *s, instruction *out) {
   mnemonic m = {0};
   if (!parse_mnemonic(s->mnemonic, &m))
@@ -354,6 +364,14 @@ bool isa_decode_alu(statement *s, instruction *out) {
   out->part_count = take_computation(s, &m, part);
   s->failed |= part->clamps && !is_float(m.result) && m.result.bits == 64;
 
+  if (s->rest && isa_statement_understood(s)) {
+    isa_split_statement(s, s->rest);
+    m = (mnemonic){0};
+    if (!parse_mnemonic(s->mnemonic, &m))
+      return false;
+    out->part_count += take_computation(s, &m, &part[1]);
+  }
+
   unsigned relative = m.entry->traits & (RELATIVE_SOURCE | RELATIVE_RESULT);
   if (relative) {
     out->indexed = relative == RELATIVE_SOURCE ? INDEX_FIRST_SOURCE : INDEX_RESULT;
@@ -361,16 +379,8 @@ bool isa_decode_alu(statement *s, instruction *out) {
   } else if (m.scalar) {
     out->execute = scalar_executor(&m, part);
   } else {
-    bool dpp = isa_take_lane_pattern(s, &out->alu.pattern);
-    out->execute = dpp ? isa_execute_dpp : isa_execute_vector;
-  }
-
-  if (s->rest && isa_statement_understood(s)) {
-    isa_split_statement(s, s->rest);
-    m = (mnemonic){0};
-    if (!parse_mnemonic(s->mnemonic, &m))
-      return false;
-    out->part_count += take_computation(s, &m, &part[1]);
+    out->execute =
+        isa_take_lane_pattern(s, &out->alu.pattern) ? isa_execute_dpp : vector_executor(out);
   }
   return true;
 }

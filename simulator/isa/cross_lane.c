@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { ROW = 16, HALF_WAVE = 32, NO_LANE = -1 };
+enum { ROW = 16, NO_LANE = -1 };
 
 // DPP
 

@@ -42,7 +42,7 @@ INLINE word float_class(word a, source_format f) {
   if (magnitude > infinity)
     return magnitude & least_normal >> 1 ? 1 : 0;
   word rank = (magnitude != 0) + (magnitude >= least_normal) + (magnitude == infinity);
-  return is_negative(a, f) ? 5 - rank : 6 + rank;
+  return top_bit(a, f) ? 5 - rank : 6 + rank;
 }
 
 INLINE real choose(real x, real y, bool first, source_format f) {

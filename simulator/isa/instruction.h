@@ -143,7 +143,8 @@ executor isa_execute_scalar, isa_execute_scalar_move, isa_execute_save_exec;
 executor isa_execute_scalar_relative;
 
 // vector_alu.c
-executor isa_execute_vector, isa_execute_dpp, isa_execute_uniform, isa_execute_vector_relative;
+executor isa_execute_vector, isa_execute_plain, isa_execute_vector_move;
+executor isa_execute_dpp, isa_execute_uniform, isa_execute_vector_relative;
 
 // memory.c
 executor isa_execute_scalar_load, isa_execute_global, isa_execute_flat, isa_execute_scratch;

@@ -15,7 +15,7 @@ typedef int64_t signed_word;
 #define SIGN_BIT ((word)1 << (WORD_BITS - 1))
 
 INLINE word all_ones(source_format f) { return (word)low_bits(f.bits); }
-INLINE word is_negative(word a, source_format f) { return a >> (f.bits - 1) & 1; }
+INLINE word top_bit(word a, source_format f) { return a >> (f.bits - 1) & 1; }
 
 INLINE bool is_less(word a, word b, source_format f) {
   word bias = f.is_signed ? 0 : SIGN_BIT;
@@ -24,11 +24,6 @@ INLINE bool is_less(word a, word b, source_format f) {
 
 INLINE word lesser(word a, word b, source_format f) { return is_less(a, b, f) ? a : b; }
 INLINE word greater(word a, word b, source_format f) { return is_less(a, b, f) ? b : a; }
-
-INLINE bool carry(word a, word b, word carry_in, source_format f) {
-  word sum = (a + b + carry_in) & all_ones(f);
-  return carry_in ? sum <= a : sum < a;
-}
 
 INLINE word shift_left(word a, word count, source_format f) { return a << (count & (f.bits - 1)); }
 
@@ -85,7 +80,7 @@ INLINE word first_one(word a) { return a ? (word)__builtin_ctzll(a) : (word)-1; 
 
 // How many bits from the top equal the sign, or are zero if there is none; -1 if all.
 INLINE word leading(word a, source_format f) {
-  word bits = f.is_signed && is_negative(a, f) ? ~a : a;
+  word bits = f.is_signed && top_bit(a, f) ? ~a : a;
   return bits ? (word)__builtin_clzll(bits) - (64 - f.bits) : (word)-1;
 }
 

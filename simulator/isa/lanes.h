@@ -13,7 +13,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 // Lanes are worked on in groups, from the first group with an active lane to the last.
-enum { GROUP = 8 };
+enum { GROUP = 8, HALF_WAVE = 32 };
 
 typedef struct {
   uint32_t begin, end;
@@ -58,24 +58,63 @@ INLINE lane_span span_of(uint64_t lanes) {
 }
 
 INLINE bool fills_span(uint64_t lanes, lane_span span) {
-  return lanes >> span.begin == UINT64_MAX >> (64 - (span.end - span.begin));
+  return (unsigned)__builtin_popcountll(lanes) == span.end - span.begin;
 }
 
-// For the body of FOR_SPAN, where `group` is the first lane of the group.
-INLINE bool is_active(uint64_t lanes, size_t group, size_t lane) {
-  static const uint32_t bit[GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
-  return (uint32_t)(lanes >> group) & bit[lane - group];
+// Where a lane costs next to nothing, whole halves of the wave are quicker: they need no loop.
+#define FOR_HALVES(half, span)                                                                     \
+  for (size_t half = (span).begin & HALF_WAVE; half < (span).end; half += HALF_WAVE)
+#define FOR_HALF(i) _Pragma("omp simd simdlen(32)") for (size_t i = 0; i < HALF_WAVE; i++)
+
+// All ones if lane `half + i` is among `lanes`, else zero.
+INLINE uint32_t if_active(uint64_t lanes, size_t half, size_t i) {
+  return (uint32_t)(lanes >> half) & 1U << i ? UINT32_MAX : 0;
 }
 
-INLINE void fill_row(uint32_t *row, uint32_t value, lane_span span) {
-  FOR_SPAN(lane, span) { row[lane] = value; }
+INLINE void fill_row(uint32_t *row, uint32_t value) {
+  FOR_HALF(i) { row[i] = row[HALF_WAVE + i] = value; }
 }
 
 INLINE void copy_active(uint32_t *to, const uint32_t *from, uint64_t lanes, lane_span span) {
-  FOR_SPAN(lane, span) {
-    uint32_t taken = -(uint32_t)is_active(lanes, group, lane);
-    to[lane] = (from[lane] & taken) | (to[lane] & ~taken);
+  FOR_HALVES(half, span) {
+    if ((uint32_t)(lanes >> half) == UINT32_MAX) {
+      FOR_HALF(i) { to[half + i] = from[half + i]; }
+      continue;
+    }
+    FOR_HALF(i) { to[half + i] ^= (to[half + i] ^ from[half + i]) & if_active(lanes, half, i); }
   }
+}
+
+INLINE void from_mask(uint32_t *row, uint64_t mask, lane_span span) {
+  FOR_HALVES(half, span) {
+    FOR_HALF(i) { row[half + i] = if_active(mask, half, i) & 1; }
+  }
+}
+
+// Of a row of zeros and ones. The bits outside the span mean nothing.
+INLINE uint64_t to_mask(const uint32_t *row, lane_span span) {
+  uint64_t mask = 0;
+  FOR_HALVES(half, span) {
+    uint32_t bits = 0;
+#pragma omp simd simdlen(32) reduction(| : bits)
+    for (size_t i = 0; i < HALF_WAVE; i++)
+      bits |= (row[half + i] & 1) << i;
+    mask |= (uint64_t)bits << half;
+  }
+  return mask;
+}
+
+// Whether all of `lanes` hold one value.
+INLINE bool is_uniform(const uint32_t *row, uint64_t lanes) {
+  uint32_t first = row[first_lane(lanes)];
+  uint32_t differences = 0;
+  if (lanes & (lanes - 1))
+    FOR_HALVES(half, span_of(lanes)) {
+#pragma omp simd simdlen(32) reduction(| : differences)
+      for (size_t i = 0; i < HALF_WAVE; i++)
+        differences |= (row[half + i] ^ first) & if_active(lanes, half, i);
+    }
+  return differences == 0;
 }
 
 #endif

@@ -136,17 +136,6 @@ static void access_scratch_lane(const request *r, size_t lane, size_t offset) {
       *scratch_at(r->wave, lane, offset + at) = copy[at];
 }
 
-INLINE bool is_uniform(const uint32_t *row, uint64_t lanes, lane_span span) {
-  uint32_t first = row[first_lane(lanes)];
-  uint32_t differences = 0;
-  for (size_t group = span.begin; group < span.end; group += GROUP) {
-#pragma omp simd simdlen(8) reduction(| : differences)
-    for (size_t lane = group; lane < group + GROUP; lane++)
-      differences |= (row[lane] ^ first) & -(uint32_t)is_active(lanes, group, lane);
-  }
-  return differences == 0;
-}
-
 // `base` is the host address that the hardware would interleave from.
 VECTORISED static bool access_scratch(const request *r, uint64_t lanes, uint64_t base,
                                       const uint32_t *row, uint32_t offset) {
@@ -163,7 +152,7 @@ VECTORISED static bool access_scratch(const request *r, uint64_t lanes, uint64_t
   size_t common = row[first_lane(lanes)] + offset;
   if ((common | bytes) % 4 == 0 && t->shape.kind != ISA_ATOMIC &&
       common + bytes <= wave->scratch_bytes_per_lane &&
-      (row == isa_zero_row || is_uniform(row, lanes, span))) {
+      (row == isa_zero_row || is_uniform(row, lanes))) {
     for (size_t dword = 0; dword < bytes / 4; dword++) {
       uint32_t *slot = (uint32_t *)scratch_at(wave, 0, common + (dword * 4));
       if (t->shape.kind == ISA_LOAD)
@@ -218,7 +207,7 @@ VECTORISED static bool run_flat(request *r, const memory_instruction *m, uint64_
   uint32_t first = address.high[first_lane(lanes)];
   uint64_t in_lds = first == shared ? lanes : 0;
   uint64_t in_scratch = first == private ? lanes : 0;
-  if (!is_uniform(address.high, lanes, span_of(lanes))) {
+  if (!is_uniform(address.high, lanes)) {
     in_lds = lanes_equal_to(address.high, shared, lanes);
     in_scratch = lanes_equal_to(address.high, private, lanes);
   }

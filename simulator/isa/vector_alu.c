@@ -61,12 +61,12 @@ INLINE rows read_rows(const isa_wave *wave, const operand *from, lane_span span,
   if (value == 0)
     return (rows){isa_zero_row, isa_zero_row};
   if (from->type.kind == KIND_MASK) {
-    FOR_SPAN(lane, span) { spare->low[lane] = is_active(value, group, lane); }
+    from_mask(spare->low, value, span);
     return (rows){spare->low, isa_zero_row};
   }
-  fill_row(spare->low, (uint32_t)value, span);
+  fill_row(spare->low, (uint32_t)value);
   if (two_rows)
-    fill_row(spare->high, (uint32_t)(value >> 32), span);
+    fill_row(spare->high, (uint32_t)(value >> 32));
   return (rows){spare->low, two_rows ? spare->high : isa_zero_row};
 }
 
@@ -188,19 +188,6 @@ INLINE void place_in_field(const operand *to, uint32_t *value, const uint32_t *o
   }
 }
 
-// Of a row of zeros and ones.
-INLINE uint64_t to_mask(const uint32_t *row, lane_span span) {
-  uint64_t mask = 0;
-  for (size_t group = span.begin; group < span.end; group += GROUP) {
-    uint32_t bits = 0;
-#pragma omp simd simdlen(8) reduction(| : bits)
-    for (uint32_t i = 0; i < GROUP; i++)
-      bits |= row[group + i] << i;
-    mask |= (uint64_t)bits << group;
-  }
-  return mask;
-}
-
 INLINE void write_mask(isa_wave *wave, const computation *c, uint64_t mask) {
   write_scalar(wave, &c->result, mask);
   if (c->writes_exec)
@@ -218,7 +205,7 @@ INLINE void write_result(isa_wave *wave, const computation *c, row_pair *value, 
   bool has_field = to->field_bits || to->type.bits < 32;
   if (to->place == IN_SGPR) {
     isa_vgpr old;
-    fill_row(old, wave->sgpr[to->value], span);
+    fill_row(old, wave->sgpr[to->value]);
     place_in_field(to, value->low, old, span);
     wave->sgpr[to->value] = value->low[span.begin];
     return;
@@ -238,11 +225,15 @@ static int rounding_of(const isa_wave *wave, const computation *c) {
   return c->truncates ? FE_TOWARDZERO : directions[mode_for(wave, c->result.type) & 3];
 }
 
-// Returns the flag's mask. Leaves the result in `out`, unless that is null and it goes straight to
-// its register. `first` stands in for the first source's rows, if it is not null.
+INLINE bool has_usual_mode(const isa_wave *wave, const computation *c) {
+  return (wave->mode & MODE_FLOAT_BITS) == MODE_USUAL && !c->flushes && !c->truncates;
+}
+
+// Returns the flag's mask, and leaves the result's words in `low` and `high`. `first` stands in for
+// the first source's rows, if it is not null.
 INLINE uint64_t compute(isa_wave *wave, const computation *c, const rows *first, lane_span span,
-                        bool usual_mode, row_pair *out) {
-  row_pair spare[MAX_SOURCES + 1];
+                        bool all_plain, uint32_t *low, uint32_t *high) {
+  row_pair spare[MAX_SOURCES];
   lane_work work;
   work.span = span;
   work.format = c->format;
@@ -250,30 +241,26 @@ INLINE uint64_t compute(isa_wave *wave, const computation *c, const rows *first,
     work.format.nan_rule = NAN_LOSES;
   for (unsigned i = 0; i < MAX_SOURCES; i++)
     work.source[i] = (rows){isa_zero_row, isa_zero_row};
-  for (unsigned i = 0; i < c->source_count; i++) {
+  for (unsigned i = 0, count = c->source_count; i < count; i++) {
     const operand *from = &c->source[i];
     rows raw = first && i == c->first_source ? *first : read_rows(wave, from, span, &spare[i]);
-    work.source[i] =
-        from->plain && usual_mode ? raw : to_words(wave, c, from, raw, span, &spare[i]);
+    bool as_it_is = all_plain || (from->plain && has_usual_mode(wave, c));
+    work.source[i] = as_it_is ? raw : to_words(wave, c, from, raw, span, &spare[i]);
   }
 
   const operation *operations = c->wide ? isa_operations_64 : isa_operations_32;
-  work.low = spare[MAX_SOURCES].low;
-  work.high = spare[MAX_SOURCES].high;
   uint64_t flag = 0;
   if (c->flag_operation) {
+    row_pair flags;
+    work.low = flags.low;
+    work.high = flags.high;
     operations[c->flag_operation].lanes(&work);
-    flag = to_mask(work.low, span);
+    flag = to_mask(flags.low, span);
   }
-  work.low = out ? out->low : vector_row(wave, &c->result);
-  if (out || c->result.type.bits == 64)
-    work.high = out ? out->high : work.low + ISA_MAX_LANES;
+  work.low = low;
+  work.high = high;
   operations[c->operation].lanes(&work);
   return flag;
-}
-
-INLINE bool has_usual_mode(const isa_wave *wave, const computation *c) {
-  return (wave->mode & MODE_FLOAT_BITS) == MODE_USUAL && !c->flushes && !c->truncates;
 }
 
 VECTORISED static void run_parts(isa_wave *wave, const computation *part, unsigned count,
@@ -288,7 +275,7 @@ VECTORISED static void run_parts(isa_wave *wave, const computation *part, unsign
     int rounding = usual_mode ? FE_TONEAREST : rounding_of(wave, c);
     if (rounding != FE_TONEAREST)
       fesetround(rounding);
-    flag = compute(wave, c, first, span, usual_mode, &value[i]);
+    flag = compute(wave, c, first, span, false, value[i].low, value[i].high);
     if (!c->result.plain || !usual_mode)
       from_words(wave, c, &value[i], span);
     if (rounding != FE_TONEAREST)
@@ -318,24 +305,44 @@ static void run_indexed(isa_wave *wave, const instruction *self, unsigned indexe
   run_parts(wave, &c, 1, active_lanes(wave), NULL);
 }
 
-// The common case, where whole groups of lanes take the operation's words as they are.
-VECTORISED static void run_in_place(isa_wave *wave, const computation *c, uint64_t lanes) {
-  uint64_t flag = compute(wave, c, NULL, span_of(lanes), true, NULL);
-  if (c->flag_operation)
-    write_scalar(wave, &c->flag, flag);
-}
-
 bool isa_execute_vector(isa_wave *wave, const instruction *self, isa_stop *stop) {
   (void)stop;
-  const computation *c = self->alu.part;
-  uint64_t lanes = active_lanes(wave);
   if (wave->gpr_index_mode)
     run_indexed(wave, self, wave->gpr_index_mode, wave->sgpr[ISA_M0] & 0xff);
-  else if (lanes && fills_span(lanes, span_of(lanes)) && self->part_count == 1 && c->result.plain &&
-           is_vector(&c->result) && has_usual_mode(wave, c))
-    run_in_place(wave, c, lanes);
   else
-    run_parts(wave, c, self->part_count, lanes, NULL);
+    run_parts(wave, self->alu.part, self->part_count, active_lanes(wave), NULL);
+  return true;
+}
+
+// The common case, with nothing to convert. Whole groups of lanes go straight to their register.
+VECTORISED bool isa_execute_plain(isa_wave *wave, const instruction *self, isa_stop *stop) {
+  const computation *c = self->alu.part;
+  uint64_t lanes = active_lanes(wave);
+  if (!lanes || wave->gpr_index_mode || (wave->mode & MODE_FLOAT_BITS) != MODE_USUAL)
+    return isa_execute_vector(wave, self, stop);
+  lane_span span = span_of(lanes);
+  bool in_place = is_vector(&c->result) && fills_span(lanes, span);
+  row_pair value;
+  uint32_t *low = in_place ? vector_row(wave, &c->result) : value.low;
+  uint32_t *high = in_place && c->result.type.bits == 64 ? low + ISA_MAX_LANES : value.high;
+  uint64_t flag = compute(wave, c, NULL, span, true, low, high);
+  if (!in_place)
+    write_result(wave, c, &value, lanes, span);
+  if (c->flag_operation)
+    write_scalar(wave, &c->flag, flag & lanes);
+  return true;
+}
+
+// The commonest of all in unoptimised code.
+VECTORISED bool isa_execute_vector_move(isa_wave *wave, const instruction *self, isa_stop *stop) {
+  const computation *c = self->alu.part;
+  uint64_t lanes = active_lanes(wave);
+  if (!lanes || wave->gpr_index_mode)
+    return isa_execute_vector(wave, self, stop);
+  lane_span span = span_of(lanes);
+  row_pair spare;
+  copy_active(vector_row(wave, &c->result), read_rows(wave, c->source, span, &spare).low, lanes,
+              span);
   return true;
 }
 
