@@ -4,7 +4,6 @@
 
 #include "ompt_trace.h"
 
-#include <dlfcn.h>
 #include <omp.h>
 
 // libomp calls `initialize` at once if a tool is active, and `finalize` after the tool's own.
@@ -199,11 +198,9 @@ void tool_image_load(int device, struct image_bytes image) {
   ompt_callback_device_load_t callback = CALLBACK(device_load);
   if (!callback)
     return;
-  Dl_info holder;
-  const char *file = dladdr(image.start, &holder) ? holder.dli_fname : NULL;
   void *unknown = (void *)ompt_addr_none; // NOLINT(performance-no-int-to-ptr)
-  callback(device, file, /*offset_in_file=*/-1, unknown, image.size, (void *)image.start, unknown,
-           (uintptr_t)image.start);
+  callback(device, /*filename=*/NULL, /*offset_in_file=*/-1, unknown, image.size,
+           (void *)image.start, unknown, (uintptr_t)image.start);
 }
 
 void tool_image_unload(int device, struct image_bytes image) {

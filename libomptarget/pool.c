@@ -100,25 +100,16 @@ static void mark(const struct pool *pool, void *address, size_t size, bool in_us
     pool->plugin->mark_in_use(address, size, in_use);
 }
 
-static enum status create_slab(struct pool *pool, size_t block_size, size_t block_count,
-                               struct slab **result) {
-  struct slab *slab = calloc(1, sizeof *slab + block_count * sizeof *slab->blocks);
-  if (!slab)
-    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+static enum status back_slab(struct pool *pool, struct slab *slab, size_t block_size,
+                             size_t block_count) {
   void *start;
-  enum status status =
-      pool->plugin->allocate(pool->device, pool->kind, block_size * block_count, &start);
-  if (status != STATUS_OK) {
-    free(slab);
-    return status;
-  }
+  TRY(pool->plugin->allocate(pool->device, pool->kind, block_size * block_count, &start));
   slab->range = (struct range){start, block_size * block_count};
   slab->block_size = block_size;
   slab->last_free = (uint32_t)block_count - 1;
   for (uint32_t i = 0; i < block_count; i++)
     slab->blocks[i].next_free = i < slab->last_free ? i + 1 : NO_BLOCK;
   mark(pool, start, slab->range.size, false);
-  *result = slab;
   return STATUS_OK;
 }
 
@@ -214,8 +205,15 @@ static void *take_pooled_block(struct pool *pool, size_t size, size_t block_size
 static enum status allocate_in_new_slab(struct pool *pool, size_t size, size_t slab_size,
                                         void **address) {
   size_t block_size = block_size_for(size);
-  struct slab *slab = NULL;
-  TRY(create_slab(pool, block_size, slab_size > block_size ? slab_size / block_size : 1, &slab));
+  size_t block_count = slab_size > block_size ? slab_size / block_size : 1;
+  struct slab *slab = calloc(1, sizeof *slab + block_count * sizeof *slab->blocks);
+  if (!slab)
+    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+  enum status status = back_slab(pool, slab, block_size, block_count);
+  if (status != STATUS_OK) {
+    free(slab);
+    return status;
+  }
   slab->pooled = size <= pool->threshold;
 
   pthread_mutex_lock(&pool->lock);

@@ -97,7 +97,7 @@ static enum status reserve_stage(struct transfer *transfer, size_t length, char 
 static enum status send_piece(struct transfer *transfer, const struct pieces *pieces,
                               size_t piece) {
   size_t offset = piece * pieces->piece_size, length = piece_length(pieces, piece);
-  char *stage;
+  char *stage = NULL;
   TRY(reserve_stage(transfer, length, &stage));
   parallel_copy(stage, pieces->from + offset, length);
   return transfer->plugin->copy_to_device(transfer->queue, pieces->to + offset, stage, length,
@@ -112,7 +112,7 @@ static enum status landing_of(struct transfer *transfer, const struct pieces *pi
 
 static enum status request_piece(struct transfer *transfer, const struct pieces *pieces,
                                  size_t piece) {
-  char *stage;
+  char *stage = NULL;
   TRY(landing_of(transfer, pieces, piece, &stage));
   TRY(transfer->plugin->copy_to_host(
       transfer->queue, stage, pieces->from + piece * pieces->piece_size,
@@ -122,7 +122,7 @@ static enum status request_piece(struct transfer *transfer, const struct pieces 
 
 static enum status receive_piece(struct transfer *transfer, const struct pieces *pieces,
                                  size_t piece) {
-  char *stage;
+  char *stage = NULL;
   TRY(landing_of(transfer, pieces, piece, &stage));
   TRY(piece + 1 < pieces->count ? wait_for_turn(transfer, piece)
                                 : wait_for_pieces(transfer, pieces));

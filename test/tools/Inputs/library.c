@@ -1,0 +1,6 @@
+// A shared library with an image of its own.
+void offload(void) {
+#pragma omp target
+  {
+  }
+}
