@@ -2,8 +2,8 @@
 #include "gpu/report.h"
 
 #include "gpu/access.h"
+#include "gpu/backtrace.h"
 #include "gpu/queue.h"
-#include "gpu/source.h"
 #include "memory/regions.h"
 #include "memory/zones.h"
 
@@ -38,22 +38,22 @@ static unsigned frame_index(const isa_wave *wave, unsigned up) {
   return (wave->call_depth - up) % COUNT_OF(wave->callers);
 }
 
-// A call that recurses is written once.
+// Gives whether there were source lines. A call that recurses is written once.
 static bool write_call_stack(FILE *out, const agent *gpu, const isa_wave *wave, uint64_t pc) {
-  const char *lead = "at";
-  bool has_lines = source_describe(out, gpu, pc, &lead);
+  backtrace trace = {.out = out};
+  backtrace_add(&trace, gpu, pc);
   unsigned written = 0;
   for (unsigned up = 1; up <= MIN(wave->call_depth, COUNT_OF(wave->callers)); up++) {
     uint64_t call = wave->callers[frame_index(wave, up)] - INSTRUCTION_BYTES;
     if (call == pc)
       continue;
     pc = call;
-    has_lines |= source_describe(out, gpu, call, &lead);
+    backtrace_add(&trace, gpu, call);
     written++;
   }
   if (wave->call_depth > written)
     fprintf(out, "simulator:     (%u calls deep)\n", wave->call_depth);
-  return has_lines;
+  return trace.has_lines;
 }
 
 static void advise_on_lines(bool has_lines) {

@@ -16,6 +16,9 @@
 // Finishing resident workgroups first keeps few of them in the host's memory and caches.
 enum { SLICES_PER_ADMISSION = 8, SLICES_PER_PARKED_GROUP = 4 };
 
+// Threads are looked at one by one, so a single look could miss one that wakes another.
+enum { BLOCKED_HOST_SIGHTINGS = 3 };
+
 #define HEADER_POLL_NS MILLISECOND
 #define MIN_STALL_POLL_NS (50 * MICROSECOND)
 #define MAX_STALL_POLL_NS (50 * MILLISECOND)
@@ -36,7 +39,9 @@ static unsigned runnable_count, parked_count;
 static unsigned worker_count, worker_limit, workers_busy;
 static unsigned slices_since_admission;
 static uint64_t progress_since_unparking;
-static uint64_t stalled_since, host_active_at, unpark_at; // the first is 0 unless all are stuck
+static uint64_t stalled_since, unpark_at; // the first is 0 unless all are stuck
+
+static unsigned host_seen_blocked; // times, in this stall
 
 static void *work(void *unused);
 
@@ -231,13 +236,14 @@ static bool parked_groups_read_host_memory(void) {
 // A host thread that is not blocked may yet write what the waves wait for. It can do so at any time
 // if that is host memory; device memory takes a copy or a kernel, for which it is given a while.
 static void judge_stall(uint64_t now) {
-  if (!stalled_since)
-    stalled_since = host_active_at = now;
-  if (now - stalled_since < MAX_STALL_POLL_NS)
+  if (!stalled_since) {
+    stalled_since = now;
+    host_seen_blocked = 0;
+  }
+  if (now - stalled_since < BLOCKED_HOST_GRACE_NS)
     return;
-  if (!other_threads_are_blocked())
-    host_active_at = now;
-  bool host_blocked = now - host_active_at >= BLOCKED_HOST_GRACE_NS;
+  host_seen_blocked += other_threads_are_blocked();
+  bool host_blocked = host_seen_blocked >= BLOCKED_HOST_SIGHTINGS;
   if (host_blocked ||
       (now - stalled_since >= BUSY_HOST_GRACE_NS && !parked_groups_read_host_memory()))
     report_deadlock(&parked, TAILQ_FIRST(&waiting), host_blocked);

@@ -1,5 +1,5 @@
 // Reads a code object's line table and inlined calls, with libdw.
-#include "gpu/source.h"
+#include "gpu/backtrace.h"
 
 #include "gpu/code_object.h"
 
@@ -66,54 +66,67 @@ static place call_site(Dwarf_Die *unit, Dwarf_Die *call) {
                  number_of(call, DW_AT_call_line), number_of(call, DW_AT_call_column)};
 }
 
-static void write_frame(FILE *out, const char **lead, place where, const char *function) {
-  if (!where.file || !where.line)
-    return;
-  fprintf(out, "simulator:     %s %s:%d", *lead, where.file, where.line);
-  if (where.column)
-    fprintf(out, ":%d", where.column);
-  fprintf(out, " in %s\n", function ? function : "?");
-  *lead = "from";
+static void begin_frame(backtrace *trace) {
+  fprintf(trace->out, "simulator:     %s ", trace->frames++ ? "from" : "at");
 }
 
-// Descends to the scopes that hold the address, and writes the inlined calls on the way back.
-static void write_inlined(FILE *out, const char **lead, Dwarf_Die *unit, Dwarf_Die *scope,
-                          uint64_t address, place *where) {
+// A compiler may outline one line into several functions. The innermost stands for them all.
+static void write_frame(backtrace *trace, place where, const char *function) {
+  if (!where.file || !where.line)
+    return;
+  char line[sizeof trace->last_line];
+  snprintf(line, sizeof line, "%s:%d", where.file, where.line);
+  if (!strcmp(line, trace->last_line))
+    return;
+  memcpy(trace->last_line, line, sizeof line);
+  begin_frame(trace);
+  fputs(line, trace->out);
+  if (where.column)
+    fprintf(trace->out, ":%d", where.column);
+  fprintf(trace->out, " in %s\n", function ? function : "?");
+}
+
+// Descends to the scopes that hold the address, and writes their functions on the way back.
+static void write_scopes(backtrace *trace, Dwarf_Die *unit, Dwarf_Die *scope, uint64_t address,
+                         place *where) {
   Dwarf_Die child;
   for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child))
     if (dwarf_haspc(&child, address) > 0 || dwarf_tag(&child) == DW_TAG_namespace)
-      write_inlined(out, lead, unit, &child, address, where);
-  if (dwarf_tag(scope) == DW_TAG_inlined_subroutine) {
-    write_frame(out, lead, *where, dwarf_diename(scope));
+      write_scopes(trace, unit, &child, address, where);
+  if (dwarf_tag(scope) == DW_TAG_inlined_subroutine || dwarf_tag(scope) == DW_TAG_subprogram) {
+    write_frame(trace, *where, dwarf_diename(scope));
     *where = call_site(unit, scope);
   }
 }
 
-static bool write_lines(FILE *out, const char **lead, Dwarf *dwarf, function_search function) {
+static bool write_lines(backtrace *trace, Dwarf *dwarf, function_search function) {
   Dwarf_Die unit;
   if (!dwarf || !find_unit(dwarf, function.address, &unit))
     return false;
   place where = find_line(&unit, &function.address, MIN(function.offset, LOOK_BACK_BYTES));
   if (!where.file)
     return false;
-  write_inlined(out, lead, &unit, &unit, function.address, &where);
-  write_frame(out, lead, where, function.name);
+  write_scopes(trace, &unit, &unit, function.address, &where);
+  // With line tables alone, a function that inlines nothing has no scope.
+  write_frame(trace, where, function.name);
   return true;
 }
 
-bool source_describe(FILE *out, const agent *gpu, uint64_t pc, const char **lead) {
+void backtrace_add(backtrace *trace, const agent *gpu, uint64_t pc) {
   code_object *object = code_object_acquire(gpu, pc);
   if (!object)
-    return false;
-  function_search function = {.address = pc - object->base, .name = "?"};
+    return;
+  uint64_t address = pc - object->base;
+  function_search function = {address, .offset = address, .name = "the code object"};
   code_object_visit_symbols(object, SHT_DYNSYM, match_function, &function);
   code_object_visit_symbols(object, SHT_SYMTAB, match_function, &function);
   Dwarf *dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
-  bool has_line = write_lines(out, lead, dwarf, function);
-  if (!has_line)
-    fprintf(out, "simulator:     %s %s+%#" PRIx64 "\n", *lead, function.name, function.offset);
-  *lead = "from";
+  if (write_lines(trace, dwarf, function)) {
+    trace->has_lines = true;
+  } else {
+    begin_frame(trace);
+    fprintf(trace->out, "%s+%#" PRIx64 "\n", function.name, function.offset);
+  }
   dwarf_end(dwarf);
   code_object_release(object);
-  return has_line;
 }
