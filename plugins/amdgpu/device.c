@@ -22,7 +22,8 @@ static const char *queue_error_cause(hsa_status_t status) {
   case HSA_STATUS_ERROR_MEMORY_FAULT:
     return "memory access fault";
   case HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION:
-    return "memory aperture violation (a wild pointer or a stack overflow)";
+    return "memory aperture violation (a wild pointer, or an overrun of LDS or of the stack, which "
+           "LIBOMPTARGET_STACK_SIZE enlarges)";
   case HSA_STATUS_ERROR_OUT_OF_RESOURCES:
     return "lack of device memory for the threads' stacks (see LIBOMPTARGET_STACK_SIZE)";
   case HSA_STATUS_ERROR_INVALID_ALLOCATION:

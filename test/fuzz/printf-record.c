@@ -2,8 +2,8 @@
 //
 // REQUIRES: toolchain, simulator
 // RUN: mkdir corpus
-// RUN: printf '%%s\0\1text\0%%064d' '%%-9.3s %%*d %%#lx %%+.2f %%La %%c %%p %%hhu %%%% %%n' 0 >
-// corpus/seed
+// RUN: printf '%%s\0\1text\0%%064d' '%%-9.3s %%*d %%#lx %%+.2f %%La %%c %%p %%hhu %%%% %%n' 0 \
+// RUN:   > corpus/seed
 // RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
 // RUN:   %root/plugins/common/output_format.c
 #include "Inputs/fuzz.h"
