@@ -64,12 +64,22 @@ static void add_implied_pointers(struct construct *construct, const struct map_a
   }
 }
 
+// The item that spans a struct's members makes their storage, and clang leaves `close` off it.
+static int64_t closeness_of_members(const struct map_arrays *arrays, int32_t parent) {
+  int64_t close = 0;
+  for (int32_t i = parent + 1;
+       i < arrays->count && arrays->types[i] >> MAP_PARENT_SHIFT == parent + 1; i++)
+    if (!(arrays->types[i] & MAP_POINTER_AND_OBJECT))
+      close |= arrays->types[i] & MAP_CLOSE;
+  return close;
+}
+
 static enum status list_items(struct construct *construct, const struct map_arrays *arrays) {
   for (int32_t i = 0; i < arrays->count; i++) {
     struct map_item item = {.base = arrays->bases[i],
                             .begin = arrays->begins[i],
                             .size = (size_t)arrays->sizes[i],
-                            .type = arrays->types[i],
+                            .type = arrays->types[i] | closeness_of_members(arrays, i),
                             .name = arrays->names ? arrays->names[i] : NULL,
                             .base_slot = &arrays->bases[i]};
     if (arrays->sizes[i] < 0)

@@ -1,0 +1,66 @@
+// C++ in map clauses: `this`, references, lambdas' captures, and a static object whose destructor
+// offloads after main has returned.
+//
+// RUN: %compile-and-run | FileCheck %s
+// SWEEP: clang
+#include "check.h"
+
+namespace {
+
+constexpr int N = 16;
+
+class Buffer {
+public:
+  Buffer() = default;
+  Buffer(const Buffer &) = delete;
+  Buffer &operator=(const Buffer &) = delete;
+
+  void map() {
+#pragma omp target enter data map(to : this[0 : 1], data[0 : N])
+  }
+  void add(int amount) {
+#pragma omp target
+    data[1] += amount * scale;
+  }
+  ~Buffer() {
+    add(1);
+#pragma omp target exit data map(from : data[0 : N]) map(release : this[0 : 1])
+    printf("at exit: %d\n", data[1]);
+    delete[] data;
+  }
+
+private:
+  int scale = 10;
+  int *data = new int[N]();
+};
+
+Buffer buffer;
+
+template <typename Body> void on_device(Body body) {
+#pragma omp target
+  body();
+}
+
+} // namespace
+
+int main() {
+  int array[N] = {1}, scalar = 2, *pointer = array;
+  int &reference = scalar;
+#pragma omp target map(reference)
+  reference++;
+  EXPECT_EQ(scalar, 3);
+
+#pragma omp target data map(array, scalar)
+  {
+    on_device([&] { array[1] = scalar++; });
+    on_device([=] { pointer[2] = pointer[1] + 1; });
+  }
+  EXPECT(array[1] == 3 && array[2] == 4 && scalar == 4);
+  EXPECT(!omp_target_is_present(array, omp_get_default_device()));
+
+  buffer.map();
+  buffer.add(2);
+  // CHECK: ok
+  // CHECK: at exit: 30
+  return finish_on_device();
+}
