@@ -1,17 +1,30 @@
 // Measures the simulator: its start, a small launch, and wave-instructions a second in a triad.
 // docs/simulator.md has the commands.
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { LAUNCHES = 20000, ELEMENTS = 1 << 22, TRIADS = 20 };
+enum { LAUNCHES = 20000, ELEMENTS = 1 << 22, TRIADS = 5 };
 
 static double seconds(clockid_t clock) {
   struct timespec time;
   clock_gettime(clock, &time);
   return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+typedef struct {
+  double wall, cpu;
+} times;
+
+static times now(void) {
+  return (times){seconds(CLOCK_MONOTONIC), seconds(CLOCK_PROCESS_CPUTIME_ID)};
+}
+
+static void print_since(times start, const char *what, int repeats) {
+  times end = now();
+  printf("%s: %.1f us, %.1f us of CPU time\n", what, (end.wall - start.wall) * 1e6 / repeats,
+         (end.cpu - start.cpu) * 1e6 / repeats);
 }
 
 // The total so far, or 0 without OMPWAVE_SIM_COUNTS.
@@ -42,14 +55,14 @@ static void triad(double *a, const double *b, const double *c) {
 }
 
 int main(void) {
-  double start = seconds(CLOCK_MONOTONIC);
+  times start = now();
   launch_nothing();
-  printf("first region: %.1f ms\n", (seconds(CLOCK_MONOTONIC) - start) * 1e3);
+  print_since(start, "first region", 1);
 
-  start = seconds(CLOCK_MONOTONIC);
+  start = now();
   for (int i = 0; i < LAUNCHES; i++)
     launch_nothing();
-  printf("empty region: %.1f us\n", (seconds(CLOCK_MONOTONIC) - start) * 1e6 / LAUNCHES);
+  print_since(start, "empty region", LAUNCHES);
 
   static double a[ELEMENTS], b[ELEMENTS], c[ELEMENTS];
   for (int i = 0; i < ELEMENTS; i++)
@@ -58,13 +71,11 @@ int main(void) {
   {
     triad(a, b, c);
     double before = instructions_counted();
-    double cpu_start = seconds(CLOCK_PROCESS_CPUTIME_ID);
-    start = seconds(CLOCK_MONOTONIC);
+    start = now();
     for (int i = 0; i < TRIADS; i++)
       triad(a, b, c);
-    double wall = seconds(CLOCK_MONOTONIC) - start;
-    double cpu = seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
-    printf("triad: %.1f ms, on %.1f cores\n", wall * 1e3 / TRIADS, cpu / wall);
+    double cpu = now().cpu - start.cpu;
+    print_since(start, "triad", TRIADS);
     double instructions = instructions_counted() - before;
     if (instructions > 0)
       printf("triad: %.1f million wave-instructions per CPU second\n", instructions / cpu * 1e-6);

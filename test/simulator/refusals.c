@@ -2,7 +2,7 @@
 //
 // RUN: %cc %s -o %t -L%simdir -lhsa-runtime64 -Wl,-rpath,%simdir
 // RUN: %bare-clang @%S/Inputs/device.rsp %s -o kernels.co -mcpu=gfx90a
-// RUN: for mistake in $(seq 0 13); do \
+// RUN: for mistake in $(seq 0 15); do \
 // RUN:   OMPWAVE_SIM=gfx90a not %t $mistake 2>&1 || exit; done | FileCheck %s
 #include "Inputs/client.h"
 
@@ -48,6 +48,13 @@ static void empty_grid(void) { packet.grid_size_x = 0; }
 // CHECK:      is refused: it asks for 65537 bytes of LDS, and the limit is 65536
 // CHECK:      queue error: HSA_STATUS_ERROR_INVALID_ALLOCATION
 static void large_lds(void) { packet.group_segment_size = 65537; }
+
+// CHECK:      is refused: it asks for 262129 bytes of scratch for each work-item, and the limit is
+// CHECK:      queue error: HSA_STATUS_ERROR_OUT_OF_RESOURCES
+static void large_scratch(void) { packet.private_segment_size = 262129; }
+
+// CHECK: is refused: its type, 4, is neither a kernel dispatch nor a barrier
+static void agent_dispatch(void) { packet.header = HSA_PACKET_TYPE_AGENT_DISPATCH; }
 
 // CHECK:      is refused: 0x{{.*}} is no kernel of a frozen executable on this GPU
 // CHECK-NEXT: queue error: HSA_STATUS_ERROR_INVALID_CODE_OBJECT
@@ -112,9 +119,10 @@ static void forbidden_pool(void) {
 
 int main(int argc, char **argv) {
   static void (*const mistakes[])(void) = {
-      misaligned_kernarg, short_kernarg,   inaccessible_kernarg, large_workgroup, empty_grid,
-      large_lds,          unloaded_kernel, early_header,         late_field,      overrun,
-      dead_signal,        copy_unlocked,   copy_too_much,        forbidden_pool};
+      misaligned_kernarg, short_kernarg, inaccessible_kernarg, large_workgroup,
+      empty_grid,         large_lds,     large_scratch,        agent_dispatch,
+      unloaded_kernel,    early_header,  late_field,           overrun,
+      dead_signal,        copy_unlocked, copy_too_much,        forbidden_pool};
   start_client();
   flag = shared_memory(sizeof *flag);
   started = shared_memory(sizeof *started);

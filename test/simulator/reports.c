@@ -5,7 +5,7 @@
 // RUN: %bare-clang @%S/Inputs/device.rsp %s -o kernels.co -mcpu=%arch
 // RUN: %t
 // RUN: for fault in past-end before-start tail freed range-past-end range-freed host null junk \
-// RUN:   not-allowed lds stack trap jump unsupported; do \
+// RUN:   not-allowed wild unlocked misaligned lds stack trap jump unsupported bad_register; do \
 // RUN:   not %t $fault 2>&1 || exit; done | FileCheck %s
 // RUN: not --crash %t unhandled 2>&1 | FileCheck %s --check-prefix=UNHANDLED
 // RUN: env OMPWAVE_SIM_APU=1 not %t constant 2>&1 | FileCheck %s --check-prefix=CONSTANT
@@ -44,6 +44,13 @@ KERNEL follow(int **pointer) { __atomic_fetch_add(*pointer, 1, __ATOMIC_RELAXED)
 
 // CHECK:      simulator: inaccessible memory: write of 4 bytes
 // CHECK-NEXT: hsa_amd_agents_allow_access has not named this GPU
+// CHECK:      simulator: wild pointer: write of 4 bytes
+// CHECK-NEXT: is in no allocation of the device or the host
+// CHECK:      simulator: use after free: write of 4 bytes
+// CHECK-NEXT: which was unlocked
+// CHECK:      simulator: misaligned address: atomic update of 4 bytes at 0x{{.*}}2
+// CHECK-NEXT: simulator: in kernel increment
+KERNEL increment(int *counter) { __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
 
 // CHECK:      simulator: LDS overrun: write of 4 bytes at offset 280, and the team has 280 bytes
 // CHECK-NEXT: simulator: in kernel overrun_lds on gfx{{.*}}, team 0, thread 70
@@ -87,6 +94,10 @@ KERNEL jump(void (*function)(void)) { function(); }
 // CHECK:      queue error: HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION
 KERNEL unsupported(void) { __asm__ volatile("s_ttracedata"); }
 
+// The compiler does not count a register that is named in the text alone.
+// CHECK: simulator: bad register: the kernel has {{.*}} and executes 'v_mov_b32_e32 v200, 0'
+KERNEL bad_register(void) { __asm__ volatile("v_mov_b32 v200, 0"); }
+
 // UNHANDLED: simulator: null pointer
 // UNHANDLED: simulator: no system event handler took the memory fault at 0
 
@@ -120,6 +131,9 @@ static void *bad_pointer(const char *fault) {
   run("fill", 2, 100, good, NULL);
   run("fill", 2, 100, range, NULL);
   MUST(hsa_memory_deregister(range, BYTES));
+  void *alias;
+  MUST(hsa_amd_memory_lock(on_host, BYTES, NULL, 0, &alias));
+  MUST(hsa_amd_memory_unlock(on_host));
   if (!strcmp(fault, "freed"))
     MUST(hsa_amd_memory_pool_free(good));
   const struct {
@@ -132,6 +146,8 @@ static void *bad_pointer(const char *fault) {
                   {"range-past-end", sub_allocate(BYTES - 4)},
                   {"range-freed", range},
                   {"host", on_host},
+                  {"wild", (void *)0x123400000000000},
+                  {"unlocked", alias},
                   {"constant", constant},
                   {"not-allowed", allocate_in(client.host_pool, BYTES)}};
   for (size_t i = 0; i < sizeof pointers / sizeof *pointers; i++)
@@ -161,13 +177,16 @@ int main(int argc, char **argv) {
     run("read_widened", 1, 1, device_memory(3 * sizeof(int)), device_memory(sizeof(int)));
   else if (!strcmp(fault, "junk"))
     run("follow", 1, 1, device_memory(sizeof(int *)), NULL);
+  else if (!strcmp(fault, "misaligned"))
+    run("increment", 1, 1, (char *)device_memory(BYTES) + 2, NULL);
   else if (!strcmp(fault, "lds"))
     run("overrun_lds", 1, 100, NULL, NULL);
   else if (!strcmp(fault, "stack"))
     run_with_stack("overflow_stack", device_memory(sizeof(int)));
   else if (!strcmp(fault, "jump"))
     run_with_stack("jump", (void *)forget_fault_handler);
-  else if (!strcmp(fault, "trap") || !strcmp(fault, "unsupported"))
+  else if (!strcmp(fault, "trap") || !strcmp(fault, "unsupported") ||
+           !strcmp(fault, "bad_register"))
     run(fault, 1, 100, NULL, NULL);
   else
     run("fill", 2, 100, bad_pointer(fault), NULL);

@@ -32,6 +32,9 @@
 // WRONG: simulator: OMPWAVE_SIM_SEED='-1' is not a number
 // WRONG: simulator: OMPWAVE_SIM_COUNTS: cannot open 'no/such': No such file or directory
 //
+// RUN: %if !sanitizer %{ (ulimit -v 4000000 && not %t) 2>&1 | FileCheck %s --check-prefix=SPACE %}
+// SPACE: simulator: cannot reserve 388 GiB of address space (see ulimit -v
+//
 // RUN: llvm-readelf -d --dyn-syms %simdir/libhsa-runtime64.so | FileCheck %s --check-prefix=ELF
 // ELF: Library soname: [libhsa-runtime64.so.1]
 // ELF: hsa_init@@ROCR_1
