@@ -86,7 +86,7 @@ function(ompwave_configure_clang version)
 
   list(JOIN OMPWAVE_CLANG_${version}_GFX " " gfx_names)
   string(REGEX REPLACE "(gfx[0-9a-f]+)" "&& !defined(__\\1__)" is_other_gfx "${gfx_names}")
-  configure_file("${templates}/device_checks.h.in"
+  configure_file("${templates}/device_prelude.h.in"
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
   configure_file("${templates}/clang-linker-wrapper" "${dir}/" COPYONLY)
   file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")

@@ -3,7 +3,18 @@
 # Gives DeviceLibs_DIRECTORY, the target DeviceLibs::ocml, and DeviceLibs_VERSION. The files carry no
 # release number, so the version is that of the newest code object which they support.
 
-find_path(DeviceLibs_DIRECTORY ocml.bc
+# A clang cannot read the bitcode of a later one, such as that of a new ROCm.
+function(device_libs_readable result folder)
+  list(GET OMPWAVE_CLANG_VERSIONS -1 oldest)
+  execute_process(COMMAND "${OMPWAVE_CLANG_${oldest}_LINK}" "${folder}/ocml.bc" -o /dev/null
+                  RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    message(STATUS "ompwave: clang ${oldest} cannot read the device-libs in ${folder}")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+find_path(DeviceLibs_DIRECTORY ocml.bc VALIDATOR device_libs_readable
   HINTS "${OMPWAVE_ROCM_ROOT}" "${OMPWAVE_CLANG_${OMPWAVE_NEWEST_CLANG}_BIN}/.."
   PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
   PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode

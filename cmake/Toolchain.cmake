@@ -1,7 +1,7 @@
 # Chooses the clangs that the device library is built for, one for each major version.
 #
 # Sets OMPWAVE_ROCM_ROOT (empty without ROCm), OMPWAVE_CLANG_VERSIONS (newest first) and, for each
-# version N, OMPWAVE_CLANG_N with its tools OMPWAVE_CLANG_N_{BIN,LINK,PACKAGER}.
+# version N, OMPWAVE_CLANG_N with its tools OMPWAVE_CLANG_N_{BIN,LINK,OPT,PACKAGER}.
 
 set(OMPWAVE_SUPPORTED_CLANGS 22 21 20 19)
 set(clang_advice "ompwave needs clang 19 to 22. Run scripts/quickstart, which installs one, or \
