@@ -37,9 +37,10 @@ struct construct {
   struct copy_list copies;
 
   uint64_t visit;
-  bool has_created;  // a mapping, or a private copy
-  bool in_place;     // the kernel uses its small maps in pinned memory
-  struct pack *pack; // null if nothing is packed
+  bool has_created;    // a mapping, or a private copy
+  bool has_reattached; // a pointer without a new mapping, whose event others could follow
+  bool in_place;       // the kernel uses its small maps in pinned memory
+  struct pack *pack;   // null if nothing is packed
 };
 
 // Where a construct comes from.

@@ -6,6 +6,7 @@
 #include "lifetime.h"
 #include "observer.h"
 #include "pool.h"
+#include "queue.h"
 #include "report.h"
 #include "settings.h"
 
@@ -127,11 +128,10 @@ enum status device_allocate(struct device *device, enum memory_kind kind, size_t
   enum status status = pool_allocate(device->pools[kind], size, address);
   if (status != STATUS_NO_MEMORY)
     return status;
-  bool gave_back = false;
+  queues_trim(device);
   for (enum memory_kind other = 0; other <= MEMORY_MANAGED; other++)
-    gave_back |= pool_trim(device->pools[other]);
-  if (gave_back)
-    status = pool_allocate(device->pools[kind], size, address);
+    pool_trim(device->pools[other]);
+  status = pool_allocate(device->pools[kind], size, address);
   if (status != STATUS_NO_MEMORY)
     return status;
   if (kind == MEMORY_PINNED || kind == MEMORY_COHERENT)

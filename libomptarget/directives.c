@@ -3,6 +3,7 @@
 // libomp runs a `nowait` construct as a task on one of its helper threads, and the entry point is
 // called from there, so it may wait like any other.
 #include "map_messages.h"
+#include "pool.h"
 #include "region.h"
 #include "report.h"
 #include "selection.h"
@@ -16,18 +17,20 @@ enum { REGION_DONE = 0, REGION_RUN_ON_HOST = -1 };
 #define CALL_SITE(ident, nowait)                                                                   \
   (&(struct call_site){ident_location(ident), __builtin_return_address(0), nowait})
 
-// The host's version of a region would not see data that other code has put on the device.
+// The host's version of a region could not use data that other code has put on the device.
 static void refuse_if_data_is_on_device(struct device *device, const struct call_site *site,
                                         const struct kernel_arguments *arguments) {
   pthread_mutex_lock(&device->mappings.lock);
   for (int32_t i = 0; i < arguments->count; i++) {
     struct map_item item = {.begin = arguments->begins[i],
                             .size = (size_t)arguments->sizes[i],
-                            .type = arguments->types[i]};
+                            .type = arguments->types[i],
+                            .name = arguments->names ? arguments->names[i] : NULL};
     struct mapping *mapping = item_is_mapped(&item) ? item_find(&device->mappings, &item) : NULL;
-    if (mapping && mapping->storage != STORAGE_HOST) {
-      fail("%s; the region cannot run on the host instead, since %s is mapped on device %d",
-           failure_message(), describe_variable(mapping->name, mapping->host, mapping->size).text,
+    if (mapping ? mapping->storage != STORAGE_HOST
+                : pool_find(device->pools[MEMORY_DEVICE], item.begin, &item.size)) {
+      fail("%s; the region cannot run on the host instead, since it uses %s on device %d",
+           failure_message(), describe_variable(item.name, item.begin, item.size).text,
            device->number);
       exit_with_failure(site->location);
     }

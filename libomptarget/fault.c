@@ -13,10 +13,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { LOCK_SECONDS = 1, REPORT_SECONDS = 10, PAGE_SIZE = 4096, MOST_NEAREST = 8 };
+enum { LOCK_SECONDS = 1, REPORT_SECONDS = 10 };
+enum { PAGE_SIZE = 4096, NEAR_NULL = 1 << 16, FAR = 1 << 30, MOST_NEAREST = 8 };
 
 static bool try_lock(pthread_mutex_t *lock) {
   struct timespec deadline;
@@ -95,17 +97,24 @@ static void consider(struct mapping *mapping, void *context) {
 }
 
 static void report_variables(struct mapping_table *table, uint64_t page) {
-  if (!try_lock(&table->lock))
-    return;
-  const struct mapping *mapping = mapping_table_find(table, (void *)(uintptr_t)page, PAGE_SIZE);
-  if (mapping && mapping->device != mapping->host) {
-    report("  that is host memory, so the kernel used a pointer that was not translated; the "
-           "nearest mapped variable there is %s",
-           describe_variable(mapping->name, mapping->host, mapping->size).text);
+  if (page < NEAR_NULL) {
+    report("  that is a null pointer, or a small offset from one");
     return;
   }
+  if (!try_lock(&table->lock))
+    return;
+  void *address = (void *)(uintptr_t)page;
   struct nearest nearest = {.page = page, .distance = UINT64_MAX};
   mapping_table_each(table, consider, &nearest);
+  const struct mapping *mapping = mapping_table_find(table, address, PAGE_SIZE);
+  if (nearest.distance > FAR && msync(address, PAGE_SIZE, MS_ASYNC) == 0) {
+    report("  that is probably host memory: map what the pointer points to, with the pointer as "
+           "its base");
+    if (mapping)
+      report("  the nearest mapped variable on the host is %s",
+             describe_variable(mapping->name, mapping->host, mapping->size).text);
+    return;
+  }
   if (nearest.count == 0)
     report("  no variable is mapped on the device");
   for (size_t i = 0; i < nearest.count; i++) {

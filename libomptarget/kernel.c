@@ -4,6 +4,7 @@
 #include "array.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static enum status read_environment(struct kernel *kernel) {
   char *symbol;
@@ -23,13 +24,14 @@ static enum status read_environment(struct kernel *kernel) {
 
 static enum status create_kernel(struct image *image, const struct entry *entry,
                                  const char *location, struct kernel **result) {
-  struct kernel *kernel = malloc(sizeof *kernel);
+  location = location ? location : "";
+  size_t location_size = strlen(location) + 1;
+  struct kernel *kernel = malloc(sizeof *kernel + location_size);
   if (!kernel)
     return out_of_host_memory();
-  *kernel = (struct kernel){.image = image,
-                            .name = entry->name,
-                            .location = location,
-                            .placement = PLACEMENT_INITIALIZER};
+  *kernel =
+      (struct kernel){.image = image, .name = entry->name, .placement = PLACEMENT_INITIALIZER};
+  memcpy(kernel->location, location, location_size);
   enum status status = read_environment(kernel);
   if (status == STATUS_OK)
     status = image->device->plugin->find_kernel(image->handle, kernel->name, &kernel->handle,

@@ -9,12 +9,13 @@
 struct kernel {
   struct image *image;
   const char *name;
-  const char *location; // of its target construct
   struct plugin_kernel *handle;
   struct kernel_resources resources;
   struct kernel_environment environment; // all zero for a bare kernel
   struct placement placement;
   _Atomic uint64_t last_residency; // what kernel_resident_teams was last asked, and its answer
+  // Of its target construct. A copy, since an inline function's may be in another library.
+  char location[];
 };
 
 // The kernel's image stays loaded until kernel_release. A failure says why the device cannot run

@@ -19,7 +19,7 @@ static enum status find_or_create(struct construct *construct, struct map_item *
   if (!mapping) {
     if (item->type & MAP_PRESENT && !shares_host_memory(construct->device))
       return fail_not_present(construct, item);
-    return item->size && item->begin ? create_mapping(construct, item) : STATUS_OK;
+    return item->size && item_base(item) ? create_mapping(construct, item) : STATUS_OK;
   }
   if (item->type & MAP_IMPLIED && !mapping->is_implied)
     return STATUS_OK;
@@ -73,9 +73,9 @@ static enum status attach(struct construct *construct, const struct map_item *it
     pointee = mapping_table_find_pointee(&construct->device->mappings, item->begin);
   if (!pointee && !shares_host_memory(construct->device))
     return STATUS_OK;
-  bool either_is_new =
-      pointer->creation == construct->visit || !pointee || pointee->creation == construct->visit;
-  if (item->type & MAP_ATTACH && !either_is_new && !(item->type & MAP_ALWAYS))
+  bool is_new =
+      pointer->creation == construct->visit || (pointee && pointee->creation == construct->visit);
+  if (item->type & MAP_ATTACH && pointee && !is_new && !(item->type & MAP_ALWAYS))
     return STATUS_OK;
 
   char *value = *(char **)item->base;
@@ -83,8 +83,10 @@ static enum status attach(struct construct *construct, const struct map_item *it
   TRY(visit_mapping(construct, pointer));
   TRY(mapping_attach(pointer, item->base, pointee ? mapping_translate(pointee, value) : value,
                      &changed));
-  if (!changed && !(pointee && either_is_new) && !(item->type & MAP_ALWAYS))
+  // Another construct may have recorded the same value, and not yet have written it.
+  if (!changed && !pointer->copies && !is_new && !(item->type & MAP_ALWAYS))
     return STATUS_OK;
+  construct->has_reattached |= !is_new;
   return plan_copy(construct, pointer, item->base, sizeof(void *), item->name);
 }
 
@@ -122,7 +124,7 @@ static enum status fill(struct construct *construct, bool *is_arriving) {
     TRY(queue_wait(queue));
   construct->copies.staged = construct->pack;
   TRY(copy_list_to_device(&construct->copies));
-  if (construct->kind != REGION_TARGET)
+  if (construct->kind != REGION_TARGET || construct->has_reattached)
     return queue_wait(queue);
   *is_arriving = construct->has_created && construct->copies.count && queue->has_work;
   return *is_arriving ? queue->device->plugin->record_event(queue->handle, queue->arrival)

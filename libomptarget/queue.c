@@ -71,6 +71,13 @@ void queue_return(struct queue *queue) {
   pthread_mutex_unlock(&device->queues_lock);
 }
 
+void queues_trim(struct device *device) {
+  pthread_mutex_lock(&device->queues_lock);
+  for (struct queue *queue = device->idle_queues; queue; queue = queue->next_idle)
+    drop_launch_environment(queue);
+  pthread_mutex_unlock(&device->queues_lock);
+}
+
 enum status queue_wait(struct queue *queue) {
   if (!queue->has_work)
     return STATUS_OK;

@@ -26,6 +26,9 @@ struct queue {
 enum status queue_borrow(struct device *device, struct queue **queue);
 void queue_return(struct queue *queue);
 
+// Gives the reduction buffers of the idle queues back to the pool.
+void queues_trim(struct device *device);
+
 // Waits for the queue's work and prints what its kernels printed.
 enum status queue_wait(struct queue *queue);
 

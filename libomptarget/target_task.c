@@ -215,7 +215,7 @@ void target_task_hand_over(struct region *unfinished) {
   current->successor->inherited = unfinished;
 }
 
-void finish_target_tasks(void) {
+bool finish_target_tasks(void) {
   uint64_t goal = created_count - (current != NULL);
   struct timespec deadline;
   clock_gettime(CLOCK_REALTIME, &deadline);
@@ -232,6 +232,7 @@ void finish_target_tasks(void) {
   // Other code may come to have these addresses.
   for (size_t i = 0; i < SLOT_COUNT; i++)
     region_entries[i] = NULL;
+  return !gave_up;
 }
 
 struct spawned {

@@ -21,7 +21,8 @@ bool target_task_has_successor(void);
 void target_task_hand_over(struct region *unfinished);
 
 // Waits, for a bounded time, until as many target tasks have ended as have been created so far.
-void finish_target_tasks(void);
+// False, after a message, if it gave up.
+bool finish_target_tasks(void);
 
 // Runs `work` on a copy of `argument` in a target task that depends on these depend objects.
 // The copy is aligned for pointers.

@@ -1,5 +1,5 @@
 // The map clause: reference counts, modifiers, members, pointers and `declare target` variables,
-// with small maps in either of their two places, and in a program built wholly by stock clang 19.
+// with small maps in either of their two places.
 //
 // RUN: %compile -fopenmp-extensions -fopenmp-version=52
 // RUN: env OMPWAVE_SMALL_MAPS=device %t

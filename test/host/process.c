@@ -5,6 +5,7 @@
 // RUN: %t fork-first 2>&1 | FileCheck %s --check-prefix=FIRST
 // RUN: %t fork-later 2>&1 | FileCheck %s --check-prefix=LATER
 // RUN: %t exit 2>&1 | FileCheck %s --check-prefix=EXIT
+// RUN: %if full %{ %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK %}
 //
 // FIRST-NOT: ompwave
 // FIRST: child: 0
@@ -12,6 +13,7 @@
 // LATER: child: 1
 // EXIT-NOT: ompwave
 // EXIT: total at exit: 20
+// STUCK: ompwave: target tasks were still unfinished 10 seconds after exit or dlclose
 #include "check.h"
 
 #include <stdlib.h>
@@ -37,6 +39,12 @@ int main(int count, char **arguments) {
   const char *test = arguments[count - 1];
   if (strcmp(test, "fork-later") == 0 && finish_on_device())
     return 1;
+  if (strcmp(test, "stuck") == 0) {
+#pragma omp target nowait map(total)
+    while (__atomic_add_fetch(&total, 2, __ATOMIC_RELAXED) != 1)
+      continue;
+    return 0;
+  }
   if (strcmp(test, "exit") != 0)
     return run_child();
   atexit(print_total);
