@@ -153,7 +153,7 @@ void report_no_memory(const dispatch *launch) {
   queue_raise(launch->queue, HSA_STATUS_ERROR_OUT_OF_RESOURCES);
 }
 
-// Waves that wait at the same place are listed once.
+// Waves that wait at the same place are listed once, under the lowest team.
 typedef struct {
   const workgroup *group;
   const wave *first;
@@ -181,6 +181,10 @@ static bool join(waiting_places *all, const waiting_place *added,
     if (each->group->launch == added->group->launch && each->first->state == added->first->state &&
         same(each, added)) {
       each->waves++;
+      if (added->group->number < each->group->number) {
+        each->group = added->group;
+        each->first = added->first;
+      }
       return true;
     }
   return false;
