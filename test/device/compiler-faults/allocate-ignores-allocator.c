@@ -1,0 +1,19 @@
+// In device code clang never calls the runtime for an allocate directive, so traits have no effect.
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+#pragma omp requires dynamic_allocators
+
+int main(void) {
+#pragma omp target
+  {
+    omp_alloctrait_t traits[] = {{omp_atk_pool_size, 64}, {omp_atk_fallback, omp_atv_null_fb}};
+    omp_allocator_handle_t pool = omp_init_allocator(omp_default_mem_space, 2, traits);
+    volatile char whole_pool[64];
+#pragma omp allocate(whole_pool) allocator(pool)
+    whole_pool[0] = 1;
+    EXPECT(!omp_alloc(whole_pool[0], pool));
+  }
+  return finish_on_device();
+}

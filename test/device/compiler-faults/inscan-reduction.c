@@ -1,0 +1,19 @@
+// The AMDGPU back end cannot compile the call of log2 that clang emits for a scan.
+// REQUIRES: amdgpu
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+int main(int argc, char **argv) {
+  (void)argv;
+  int sum = 0, prefix[8] = {0};
+#pragma omp target map(sum, prefix)
+#pragma omp parallel for reduction(inscan, + : sum)
+  for (int i = 0; i < 7 + argc; i++) {
+    sum += i;
+#pragma omp scan inclusive(sum)
+    prefix[i] = sum;
+  }
+  EXPECT_EQ(prefix[7], 28);
+  return finish_on_device();
+}

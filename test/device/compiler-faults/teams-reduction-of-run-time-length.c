@@ -1,0 +1,14 @@
+// clang emits invalid IR for a teams reduction over an array section whose length is not constant.
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+int main(int argc, char **argv) {
+  (void)argv;
+  int bins[4] = {0}, length = 3 + argc;
+#pragma omp target teams distribute parallel for reduction(+ : bins[ : length])
+  for (int i = 0; i < 400; i++)
+    bins[i % length]++;
+  EXPECT(bins[0] == 100 && bins[3] == 100);
+  return finish_on_device();
+}
