@@ -5,7 +5,7 @@
 #include "services.h"
 
 struct record {
-  ALIGN(8) struct output_piece piece; // what has not been sent yet
+  struct output_piece piece; // what has not been sent yet
   bool is_continued;
 };
 

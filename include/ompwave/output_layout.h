@@ -19,7 +19,7 @@ enum { OUTPUT_SLOTS = 4096, OUTPUT_SLOT_BYTES = 112, OUTPUT_RESULTS = 32768 };
 enum output_stream { OUTPUT_STDOUT = 1, OUTPUT_STDERR };
 
 struct output_piece {
-  uint32_t record; // the low bits of the ticket of the record's first slot
+  _Alignas(8) uint32_t record; // the low bits of the ticket of the record's first slot
   uint16_t size;
   uint8_t stream;
   uint8_t is_last;
