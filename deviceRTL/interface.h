@@ -127,4 +127,63 @@ EXTERN void *__kmpc_reduction_get_fixed_buffer(void);
 EXTERN void *__kmpc_alloc_shared(size_t size);
 EXTERN void __kmpc_free_shared(void *pointer, size_t size);
 
+// Allocators
+struct trait;
+EXTERN void *__kmpc_alloc(int32_t gtid, size_t size, void *handle);
+EXTERN void *__kmpc_aligned_alloc(int32_t gtid, size_t alignment, size_t size, void *handle);
+EXTERN void __kmpc_free(int32_t gtid, void *block, void *handle);
+EXTERN void *__kmpc_init_allocator(int32_t gtid, void *space, int32_t count,
+                                   const struct trait *traits);
+EXTERN void __kmpc_destroy_allocator(int32_t gtid, void *handle);
+
+// Tasks. clang never passes the second list of dependences.
+struct clang_task;
+struct dependence;
+struct reduction_item;
+typedef int32_t task_function(int32_t gtid, struct clang_task *task);
+typedef void copy_privates(struct clang_task *to, struct clang_task *from, int32_t is_last);
+EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t gtid,
+                                                int32_t flags, size_t size, size_t shareds_size,
+                                                task_function *routine);
+EXTERN int32_t __kmpc_omp_task(const struct ident *loc, int32_t gtid, struct clang_task *clang);
+EXTERN int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t gtid,
+                                         struct clang_task *clang, int32_t count,
+                                         const struct dependence *items, int32_t second_count,
+                                         const struct dependence *second);
+EXTERN void __kmpc_omp_task_begin_if0(const struct ident *loc, int32_t gtid,
+                                      struct clang_task *clang);
+EXTERN void __kmpc_omp_task_complete_if0(const struct ident *loc, int32_t gtid,
+                                         struct clang_task *clang);
+EXTERN int32_t __kmpc_omp_reg_task_with_affinity(const struct ident *loc, int32_t gtid,
+                                                 struct clang_task *clang, int32_t count,
+                                                 const void *items);
+EXTERN void *__kmpc_task_allow_completion_event(const struct ident *loc, int32_t gtid,
+                                                struct clang_task *clang);
+EXTERN int32_t __kmpc_omp_taskwait(const struct ident *loc, int32_t gtid);
+EXTERN void __kmpc_omp_taskwait_deps_51(const struct ident *loc, int32_t gtid, int32_t count,
+                                        const struct dependence *items, int32_t second_count,
+                                        const struct dependence *second, int32_t nowait);
+EXTERN int32_t __kmpc_omp_taskyield(const struct ident *loc, int32_t gtid, int32_t is_end);
+EXTERN void __kmpc_taskloop(const struct ident *loc, int32_t gtid, struct clang_task *clang,
+                            int32_t may_defer, const uint64_t *first, const uint64_t *last,
+                            int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
+                            copy_privates *copy);
+EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t gtid, struct clang_task *clang,
+                              int32_t may_defer, const uint64_t *first, const uint64_t *last,
+                              int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
+                              int32_t is_strict, copy_privates *copy);
+EXTERN void __kmpc_taskgroup(const struct ident *loc, int32_t gtid);
+EXTERN void __kmpc_end_taskgroup(const struct ident *loc, int32_t gtid);
+EXTERN void *__kmpc_taskred_init(int32_t gtid, int32_t count, const struct reduction_item *items);
+EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t gtid,
+                                          int32_t is_worksharing, int32_t count,
+                                          const struct reduction_item *items);
+EXTERN void __kmpc_task_reduction_modifier_fini(const struct ident *loc, int32_t gtid,
+                                                int32_t is_worksharing);
+EXTERN void *__kmpc_task_reduction_get_th_data(int32_t gtid, void *taskgroup, void *item);
+
+// Output
+EXTERN int __llvm_omp_vprintf(const char *format, const void *packed, uint32_t size);
+EXTERN void __kmpc_error(const struct ident *loc, int32_t severity, const char *message);
+
 #endif

@@ -38,8 +38,8 @@
 #define KEEP_LDS(variable) _Static_assert(true, #variable)
 #endif
 
-#define PRId64 "ld"
-#define PRIu64 "lu"
+#define PRId64 __INT64_FMTd__
+#define PRIu64 __UINT64_FMTu__
 
 #define WARPSIZE GRID_VALUE(GRID_VALUES, GRID_WARP_SIZE)
 #define OMP_STATE_COUNT 32

@@ -151,13 +151,9 @@ EXTERN void *omp_calloc(size_t count, size_t size, uintptr_t handle) {
 }
 
 // A block knows its allocator, so the one passed for freeing it is not needed.
-EXTERN void omp_free(void *block, uintptr_t handle) {
-  (void)handle;
-  release(block);
-}
+EXTERN void omp_free(void *block, uintptr_t handle) { release(block); }
 
 EXTERN void *omp_realloc(void *block, size_t size, uintptr_t handle, uintptr_t old_handle) {
-  (void)old_handle;
   if (!block)
     return allocate(1, size, handle);
   struct header old = ((struct header *)block)[-1];
@@ -213,31 +209,25 @@ EXTERN void omp_destroy_allocator(uintptr_t handle) {
 }
 
 // For the allocate clause and for depend objects. clang does not test what these return.
-EXTERN void *__kmpc_aligned_alloc(int32_t thread, size_t alignment, size_t size, void *handle) {
-  (void)thread;
+EXTERN void *__kmpc_aligned_alloc(int32_t gtid, size_t alignment, size_t size, void *handle) {
   void *block = allocate(alignment, larger(size, 1), (uintptr_t)handle);
   if (!block)
     __ompwave_stop_heap_full(size, "a variable with an allocator");
   return block;
 }
 
-EXTERN void *__kmpc_alloc(int32_t thread, size_t size, void *handle) {
-  return __kmpc_aligned_alloc(thread, 1, size, handle);
+EXTERN void *__kmpc_alloc(int32_t gtid, size_t size, void *handle) {
+  return __kmpc_aligned_alloc(gtid, 1, size, handle);
 }
 
-EXTERN void __kmpc_free(int32_t thread, void *block, void *handle) {
-  (void)thread, (void)handle;
-  release(block);
-}
+EXTERN void __kmpc_free(int32_t gtid, void *block, void *handle) { release(block); }
 
 // For the uses_allocators clause.
-EXTERN void *__kmpc_init_allocator(int32_t thread, void *space, int32_t count,
+EXTERN void *__kmpc_init_allocator(int32_t gtid, void *space, int32_t count,
                                    const struct trait *traits) {
-  (void)thread;
   return (void *)omp_init_allocator((uintptr_t)space, count, traits);
 }
 
-EXTERN void __kmpc_destroy_allocator(int32_t thread, void *handle) {
-  (void)thread;
+EXTERN void __kmpc_destroy_allocator(int32_t gtid, void *handle) {
   omp_destroy_allocator((uintptr_t)handle);
 }

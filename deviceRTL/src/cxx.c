@@ -44,15 +44,10 @@ static void *new_or_stop(size_t size, size_t alignment) {
   }                                                                                                \
   LIBC void *_Z##new##mSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment,                \
                                                      const void *tag) {                            \
-    (void)tag;                                                                                     \
     return __ompwave_allocate_aligned(alignment, size);                                            \
   }                                                                                                \
-  LIBC void _Z##delete##PvSt11align_val_t(void *object, size_t alignment) {                        \
-    (void)alignment;                                                                               \
-    free(object);                                                                                  \
-  }                                                                                                \
+  LIBC void _Z##delete##PvSt11align_val_t(void *object, size_t alignment) { free(object); }        \
   LIBC void _Z##delete##PvmSt11align_val_t(void *object, size_t size, size_t alignment) {          \
-    (void)size, (void)alignment;                                                                   \
     free(object);                                                                                  \
   }
 ALIGNED_OPERATORS(nw, dl)
@@ -71,7 +66,6 @@ STOPS(_ZSt25__throw_bad_function_callv, "std::bad_function_call was thrown")
 
 #define THROWS(name, exception, ...)                                                               \
   LIBC _Noreturn void name(const char *what, ##__VA_ARGS__) {                                      \
-    (void)what;                                                                                    \
     __ompwave_stop(exception " was thrown");                                                       \
   }
 THROWS(_ZSt19__throw_logic_errorPKc, "std::logic_error")

@@ -36,8 +36,6 @@ INLINE struct heap current_heap(void) {
   return (struct heap){(struct heap_index *)own_index, memory, OWN_PAGE_COUNT, OWN_PAGE_SHIFT};
 }
 
-INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
-
 // Size classes
 
 INLINE uint32_t class_of_size(uint32_t size) {
@@ -103,7 +101,7 @@ static void relist(struct heap heap, uint32_t page, uint64_t old_state, uint64_t
 // The pages of a group that are on a list.
 static uint64_t listed_pages(struct heap heap, uint32_t group, uint32_t list, bool exact) {
   uint32_t first = group * HEAP_GROUP_PAGES;
-  uint32_t count = smaller(heap.page_count - first, HEAP_GROUP_PAGES);
+  uint32_t count = MIN(heap.page_count - first, HEAP_GROUP_PAGES);
   uint64_t pages = 0;
   if (exact) {
     for (uint32_t i = 0; i < count; i++)
@@ -159,8 +157,7 @@ static struct reservation join_page(struct heap heap, uint32_t page, uint32_t cl
       __kmpc_impl_atomic_add(&page_at(heap, page)->state, more_users(wanted), SCOPE_DEVICE);
   relist(heap, page, before, before + more_users(wanted));
   uint32_t blocks = capacity(heap, class);
-  uint32_t granted =
-      list_of(heap, before) == class ? smaller(wanted, blocks - users_of(before)) : 0;
+  uint32_t granted = list_of(heap, before) == class ? MIN(wanted, blocks - users_of(before)) : 0;
   if (granted < wanted)
     put_back(heap, page, wanted - granted);
   return (struct reservation){page, granted, (uint16_t)(before >> ASKED_SHIFT) % blocks};
@@ -176,7 +173,7 @@ static struct reservation reserve_in_group(struct heap heap, uint32_t group, uin
     if (!(free | with_room))
       return (struct reservation){0};
     uint32_t choices =
-        with_room ? bit_count(with_room) : smaller(bit_count(free), HEAP_GROUPS(heap.page_count));
+        with_room ? bit_count(with_room) : MIN(bit_count(free), HEAP_GROUPS(heap.page_count));
     uint32_t choice = nth_bit(with_room ? with_room : free, pick_for_wave(choices));
     uint32_t page = group * HEAP_GROUP_PAGES + choice;
     if (!with_room && open_page(heap, page, class, wanted))
@@ -197,7 +194,7 @@ static struct reservation reserve(struct heap heap, uint32_t class, uint32_t wan
   uint32_t groups = HEAP_GROUPS(heap.page_count);
   uint32_t *first_group = &heap.index->first_group[class];
   uint32_t first = __kmpc_impl_atomic_load(first_group, SCOPE_DEVICE);
-  wanted = smaller(wanted, capacity(heap, class));
+  wanted = MIN(wanted, capacity(heap, class));
   for (uint32_t step = 0, group = first; step < 2 * groups; step++) {
     struct reservation reservation = reserve_in_group(heap, group, class, wanted, step >= groups);
     if (reservation.count) {
@@ -286,7 +283,7 @@ static uint32_t find_run(struct heap heap, uint32_t start, uint32_t length, bool
       if (ahead & 1)
         end += first_bit(~ahead);
       else
-        start = end += smaller(first_bit(ahead), HEAP_GROUP_PAGES - end % HEAP_GROUP_PAGES);
+        start = end += MIN(first_bit(ahead), HEAP_GROUP_PAGES - end % HEAP_GROUP_PAGES);
       if (end - start >= length)
         return start;
     } while (end % HEAP_GROUP_PAGES);
@@ -302,7 +299,7 @@ static void *allocate_run(struct heap heap, uint32_t length) {
     for (uint32_t start = 0; (start = find_run(heap, start, length, exact)) < heap.page_count;) {
       if (open_run(heap, start, length))
         return page_memory(heap, start);
-      start = smaller(start + skip, heap.page_count);
+      start = MIN(start + skip, heap.page_count);
     }
   }
   return NULL;
@@ -373,6 +370,11 @@ DEVICE size_t __ompwave_block_size(const void *pointer) {
     return __kmpc_impl_atomic_load(&page->run_length, SCOPE_DEVICE) << heap.page_shift;
   uint64_t word = __kmpc_impl_atomic_load(&page->blocks[place.block / 64], SCOPE_DEVICE);
   return word & bit(place.block % 64) ? size_of_class(place.use) : 0;
+}
+
+DEVICE uint64_t __ompwave_heap_size(void) {
+  struct heap heap = current_heap();
+  return (uint64_t)heap.page_count << heap.page_shift;
 }
 
 EXTERN char *global_allocate(uint32_t size) { return __ompwave_allocate(size); }

@@ -15,6 +15,8 @@ DEVICE void *__ompwave_allocate_aligned(size_t alignment, size_t size);
 // How many bytes the block at `pointer` holds; 0 if no live block starts there.
 DEVICE size_t __ompwave_block_size(const void *pointer);
 
+DEVICE uint64_t __ompwave_heap_size(void);
+
 INLINE void *allocate_or_stop(size_t size, const char *purpose) {
   void *block = __ompwave_allocate(size);
   if (!block)

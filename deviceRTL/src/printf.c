@@ -145,15 +145,9 @@ LIBC int printf(const char *format, ...) { PRINT_VARIADIC(stdout); }
 LIBC int fprintf(FILE *stream, const char *format, ...) { PRINT_VARIADIC(stream); }
 
 // What they become under _FORTIFY_SOURCE.
-LIBC int __printf_chk(int level, const char *format, ...) {
-  (void)level;
-  PRINT_VARIADIC(stdout);
-}
+LIBC int __printf_chk(int level, const char *format, ...) { PRINT_VARIADIC(stdout); }
 
-LIBC int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
-  (void)level;
-  PRINT_VARIADIC(stream);
-}
+LIBC int __fprintf_chk(FILE *stream, int level, const char *format, ...) { PRINT_VARIADIC(stream); }
 
 // What printf becomes for NVPTX after clang 19.
 LIBC int vprintf(const char *format, va_list list) {
@@ -166,7 +160,6 @@ LIBC int vprintf(const char *format, va_list list) {
 
 // What printf becomes under clang 19.
 EXTERN int __llvm_omp_vprintf(const char *format, const void *packed, uint32_t size) {
-  (void)size;
   return print(stdout, format, &(struct arguments){.packed = packed});
 }
 
@@ -190,7 +183,4 @@ LIBC int putc(int character, FILE *stream) { return fputc(character, stream); }
 LIBC int putchar(int character) { return fputc(character, stdout); }
 
 // Nothing is held back on the device.
-LIBC int fflush(FILE *stream) {
-  (void)stream;
-  return 0;
-}
+LIBC int fflush(FILE *stream) { return 0; }

@@ -123,13 +123,12 @@ DEVICE void __ompwave_await_tasks(enum awaited awaited, struct dependences depen
   }
 }
 
-EXTERN void *__kmpc_task_allow_completion_event(const struct ident *loc, int32_t thread,
-                                                struct clang_task *task) {
-  (void)loc, (void)thread;
+EXTERN void *__kmpc_task_allow_completion_event(const struct ident *loc, int32_t gtid,
+                                                struct clang_task *clang) {
   __ompwave_detach_is_used = true;
   // This, and not the wait above, gives each thread a wave: only kernels that detach need that.
   __ompwave_wait_for_thread();
-  return task_of(task);
+  return task_of(clang);
 }
 
 EXTERN void omp_fulfill_event(uintptr_t event) {

@@ -58,27 +58,18 @@ DEVICE bool __ompwave_taskgroup_is_cancelled(void) {
   return group != NULL;
 }
 
-EXTERN void __kmpc_taskgroup(const struct ident *loc, int32_t thread) {
-  (void)loc, (void)thread;
-  begin_taskgroup(0);
-}
+EXTERN void __kmpc_taskgroup(const struct ident *loc, int32_t gtid) { begin_taskgroup(0); }
 
-EXTERN void __kmpc_end_taskgroup(const struct ident *loc, int32_t thread) {
-  (void)loc, (void)thread;
-  end_taskgroup();
-}
+EXTERN void __kmpc_end_taskgroup(const struct ident *loc, int32_t gtid) { end_taskgroup(); }
 
-EXTERN void *__kmpc_taskred_init(int32_t thread, int32_t count,
-                                 const struct reduction_item *items) {
-  (void)thread, (void)count, (void)items;
+EXTERN void *__kmpc_taskred_init(int32_t gtid, int32_t count, const struct reduction_item *items) {
   return innermost_taskgroup();
 }
 
 // Each thread of a construct with reduction(task, ...) calls these two. clang combines the copies.
-EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t thread,
+EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t gtid,
                                           int32_t is_worksharing, int32_t count,
                                           const struct reduction_item *items) {
-  (void)loc, (void)thread, (void)is_worksharing;
   struct taskgroup *group = begin_taskgroup((uint32_t)count);
   for (int32_t i = 0; i < count; i++) {
     group->copies[i].original = items[i].original;
@@ -87,15 +78,13 @@ EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t threa
   return group;
 }
 
-EXTERN void __kmpc_task_reduction_modifier_fini(const struct ident *loc, int32_t thread,
+EXTERN void __kmpc_task_reduction_modifier_fini(const struct ident *loc, int32_t gtid,
                                                 int32_t is_worksharing) {
-  (void)loc, (void)thread, (void)is_worksharing;
   end_taskgroup();
 }
 
 // A task in another function than the construct names the original, which all threads share.
-EXTERN void *__kmpc_task_reduction_get_th_data(int32_t thread, void *taskgroup, void *item) {
-  (void)thread, (void)taskgroup;
+EXTERN void *__kmpc_task_reduction_get_th_data(int32_t gtid, void *taskgroup, void *item) {
   for (const struct taskgroup *group = innermost_taskgroup(); group; group = group->outer)
     for (uint32_t i = 0; i < group->copy_count; i++)
       if (group->copies[i].original == item)

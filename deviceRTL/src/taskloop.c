@@ -15,8 +15,6 @@ enum { NO_CLAUSE, GRAINSIZE, NUM_TASKS };
 // task to find that it has nothing to do. No real loop of one GPU thread is that long.
 enum { IMPLAUSIBLE_ITERATIONS = 1 << 24, MAX_TASKS_OF_IMPLAUSIBLE_LOOP = 1 << 10 };
 
-typedef void copy_privates(struct clang_task *to, struct clang_task *from, int32_t is_last);
-
 // Each task has `size` iterations, the first `longer` one more, and the last what is left.
 struct chunks {
   uint64_t count, size, longer;
@@ -53,11 +51,10 @@ static void run_chunks(struct explicit_task *pattern, struct chunks chunks, copy
 }
 
 // clang puts the taskgroup around the call itself, and the bounds that it passes are the task's.
-EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t thread, struct clang_task *clang,
+EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t gtid, struct clang_task *clang,
                               int32_t may_defer, const uint64_t *first, const uint64_t *last,
                               int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
                               int32_t is_strict, copy_privates *copy) {
-  (void)loc, (void)thread, (void)may_defer, (void)step, (void)has_no_group;
   struct explicit_task *pattern = task_of(clang);
   uint64_t iterations = *last - *first + 1;
   if (iterations > 0)
@@ -66,10 +63,10 @@ EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t thread, struct cl
   global_free(pattern);
 }
 
-EXTERN void __kmpc_taskloop(const struct ident *loc, int32_t thread, struct clang_task *clang,
+EXTERN void __kmpc_taskloop(const struct ident *loc, int32_t gtid, struct clang_task *clang,
                             int32_t may_defer, const uint64_t *first, const uint64_t *last,
                             int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
                             copy_privates *copy) {
-  __kmpc_taskloop_5(loc, thread, clang, may_defer, first, last, step, has_no_group, clause, value,
+  __kmpc_taskloop_5(loc, gtid, clang, may_defer, first, last, step, has_no_group, clause, value,
                     false, copy);
 }

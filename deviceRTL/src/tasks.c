@@ -75,17 +75,15 @@ INLINE void submit(struct explicit_task *task, struct dependences dependences) {
   global_free(task);
 }
 
-EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t thread,
+EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t gtid,
                                                 int32_t flags, size_t size, size_t shareds_size,
-                                                int32_t (*routine)(int32_t, struct clang_task *)) {
-  (void)loc, (void)thread;
+                                                task_function *routine) {
   struct explicit_task *task = __ompwave_create_task(flags, size, shareds_size);
   task->clang.routine = routine;
   return &task->clang;
 }
 
-EXTERN int32_t __kmpc_omp_task(const struct ident *loc, int32_t thread, struct clang_task *clang) {
-  (void)loc, (void)thread;
+EXTERN int32_t __kmpc_omp_task(const struct ident *loc, int32_t gtid, struct clang_task *clang) {
   struct explicit_task *task = task_of(clang);
   // An untied task submits itself at each scheduling point, and returns.
   if (task->is_running)
@@ -95,26 +93,22 @@ EXTERN int32_t __kmpc_omp_task(const struct ident *loc, int32_t thread, struct c
   return 0;
 }
 
-// Here and below, clang never passes a second list of dependences.
-EXTERN int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t thread,
+EXTERN int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t gtid,
                                          struct clang_task *clang, int32_t count,
-                                         const struct dependence *dependences, int32_t second_count,
+                                         const struct dependence *items, int32_t second_count,
                                          const struct dependence *second) {
-  (void)loc, (void)thread, (void)second_count, (void)second;
-  submit(task_of(clang), (struct dependences){dependences, (uint32_t)count});
+  submit(task_of(clang), (struct dependences){items, (uint32_t)count});
   return 0;
 }
 
 // With a false `if` clause, clang calls the task's routine between these two.
-EXTERN void __kmpc_omp_task_begin_if0(const struct ident *loc, int32_t thread,
+EXTERN void __kmpc_omp_task_begin_if0(const struct ident *loc, int32_t gtid,
                                       struct clang_task *clang) {
-  (void)loc, (void)thread;
   begin_task(task_of(clang));
 }
 
-EXTERN void __kmpc_omp_task_complete_if0(const struct ident *loc, int32_t thread,
+EXTERN void __kmpc_omp_task_complete_if0(const struct ident *loc, int32_t gtid,
                                          struct clang_task *clang) {
-  (void)loc, (void)thread;
   struct explicit_task *task = task_of(clang);
   run_parts(task);
   end_task(task);
@@ -124,43 +118,36 @@ EXTERN void __kmpc_omp_task_complete_if0(const struct ident *loc, int32_t thread
     global_free(task);
 }
 
-EXTERN int32_t __kmpc_omp_taskwait(const struct ident *loc, int32_t thread) {
-  (void)loc, (void)thread;
+EXTERN int32_t __kmpc_omp_taskwait(const struct ident *loc, int32_t gtid) {
   await_tasks(AWAIT_CHILDREN);
   return 0;
 }
 
-static int32_t do_nothing(int32_t thread, struct clang_task *clang) {
-  (void)thread, (void)clang;
-  return 0;
-}
+static int32_t do_nothing(int32_t gtid, struct clang_task *clang) { return 0; }
 
 // With `nowait` this stands for an empty task with these dependences.
-EXTERN void __kmpc_omp_taskwait_deps_51(const struct ident *loc, int32_t thread, int32_t count,
+EXTERN void __kmpc_omp_taskwait_deps_51(const struct ident *loc, int32_t gtid, int32_t count,
                                         const struct dependence *items, int32_t second_count,
                                         const struct dependence *second, int32_t nowait) {
-  (void)second_count, (void)second;
   if (!has_unfinished_tasks())
     return;
   struct dependences dependences = {items, (uint32_t)count};
   if (nowait)
-    submit(task_of(__kmpc_omp_task_alloc(loc, thread, 0, sizeof(struct clang_task), 0, do_nothing)),
+    submit(task_of(__kmpc_omp_task_alloc(loc, gtid, 0, sizeof(struct clang_task), 0, do_nothing)),
            dependences);
   else
     __ompwave_await_tasks(AWAIT_PREDECESSORS, dependences);
 }
 
-EXTERN int32_t __kmpc_omp_taskyield(const struct ident *loc, int32_t thread, int32_t is_end) {
-  (void)loc, (void)thread, (void)is_end;
+EXTERN int32_t __kmpc_omp_taskyield(const struct ident *loc, int32_t gtid, int32_t is_end) {
   await_tasks(AWAIT_NOTHING);
   return 0;
 }
 
 // The affinity clause is a hint, and there is no choice of where a task runs.
-EXTERN int32_t __kmpc_omp_reg_task_with_affinity(const struct ident *loc, int32_t thread,
+EXTERN int32_t __kmpc_omp_reg_task_with_affinity(const struct ident *loc, int32_t gtid,
                                                  struct clang_task *clang, int32_t count,
                                                  const void *items) {
-  (void)loc, (void)thread, (void)clang, (void)count, (void)items;
   return 0;
 }
 

@@ -8,9 +8,9 @@
 // clang's kmp_task_t. The task's private variables follow it.
 struct clang_task {
   void *shareds;
-  int32_t (*routine)(int32_t thread, struct clang_task *task);
+  task_function *routine;
   int32_t part; // where an untied task goes on
-  int32_t (*destroy_privates)(int32_t thread, struct clang_task *task);
+  task_function *destroy_privates;
   uintptr_t priority;
 };
 

@@ -1,7 +1,8 @@
 // Holds the heap to a model, under seeded random allocations and frees that often fill it.
 // RUN: %compile
 // RUN: env LIBOMPTARGET_HEAP_SIZE=1M %t 1
-// RUN: %if full %{ for seed in $(seq 2 20); do env LIBOMPTARGET_HEAP_SIZE=1M %t $seed || exit; done %}
+// RUN: %if full %{ for seed in $(seq 2 20); do env LIBOMPTARGET_HEAP_SIZE=1M %t $seed || exit; done
+// %}
 #include "check.h"
 
 #include <stdbool.h>

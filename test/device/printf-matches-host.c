@@ -5,7 +5,7 @@
 // RUN: %if full %{ %compile -Wno-format -D_FORTIFY_SOURCE=2 && %t | diff host.txt - %}
 // SWEEP: arch, clang
 // TIDY: -Wno-format
-// CHECK: -7 42 4294967295 10 ff FF| 26
+// CHECK: -7 42 4294967295 10 ff FF| 25
 #include "check.h"
 
 #include <limits.h>

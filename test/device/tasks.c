@@ -58,8 +58,8 @@ static void each_task_has_its_own_state(void) {
 #define COUNT_CHUNKS(count, longest, ...)                                                          \
   do {                                                                                             \
     int done = 0, tasks = 0, most = 0, sum = 0, last = -1;                                         \
-    PRAGMA(omp taskloop __VA_ARGS__ firstprivate(done) lastprivate(last)                           \
-               reduction(+ : tasks, sum) reduction(max : most))                                    \
+    PRAGMA(omp taskloop __VA_ARGS__ firstprivate(done) lastprivate(last) reduction(+ : tasks, sum) \
+               reduction(max : most))                                                              \
     for (int i = 100; i > 31; i -= 3) {                                                            \
       tasks += done++ == 0;                                                                        \
       most = done > most ? done : most;                                                            \
