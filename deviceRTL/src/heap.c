@@ -101,7 +101,7 @@ static void relist(struct heap heap, uint32_t page, uint64_t old_state, uint64_t
 // The pages of a group that are on a list.
 static uint64_t listed_pages(struct heap heap, uint32_t group, uint32_t list, bool exact) {
   uint32_t first = group * HEAP_GROUP_PAGES;
-  uint32_t count = MIN(heap.page_count - first, HEAP_GROUP_PAGES);
+  uint32_t count = MIN(heap.page_count - first, (uint32_t)HEAP_GROUP_PAGES);
   uint64_t pages = 0;
   if (exact) {
     for (uint32_t i = 0; i < count; i++)
