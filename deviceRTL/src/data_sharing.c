@@ -7,6 +7,7 @@
 #include "heap.h"
 #include "peers.h"
 #include "services.h"
+#include "team.h"
 
 // LDS is handed out in granules, with a bit for each that is in use.
 enum { MAIN_GRANULE = 16, MAIN_GRANULES = 32, MAIN_ALIGNMENT = 64 };
@@ -22,7 +23,8 @@ static SHARED uint64_t team_in_use;
 KEEP_LDS(team_area);
 
 DEVICE void __ompwave_reset_team_memory(void) {
-  main_in_use = 0;
+  if (!is_spmd())
+    main_in_use = 0;
   team_in_use = 0;
 }
 

@@ -75,6 +75,7 @@ static bool append_piece(struct unfinished_record *record, const struct output_p
 
 // Returns what printf does.
 static int refuse(const char *cause) {
+  fflush(stdout);
   fprintf(stderr, "ompwave: a printf on the device printed nothing: %s\n", cause);
   return -1;
 }
@@ -84,6 +85,8 @@ static int write_record(const struct unfinished_record *record, FILE *stream) {
   size_t length = 0;
   if (format_record(record->bytes, record->size, &text, &length) != STATUS_OK)
     return refuse(failure_message());
+  if (stream != stdout)
+    fflush(stdout); // the two may lead to one file
   // One call, so that no host thread's output can come between.
   bool is_written = fwrite(text, 1, length, stream) == length;
   free(text);

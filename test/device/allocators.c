@@ -10,7 +10,8 @@
 #include <stdint.h>
 
 #if defined(__AMDGCN__)
-#define IS_LDS(pointer) __builtin_amdgcn_is_shared(pointer)
+#define IS_LDS(pointer)                                                                            \
+  __builtin_amdgcn_is_shared((__attribute__((address_space(0))) void *)(pointer))
 #elif defined(__NVPTX__)
 #define IS_LDS(pointer) __nvvm_isspacep_shared(pointer)
 #else

@@ -1,8 +1,6 @@
 // Holds the heap to a model, under seeded random allocations and frees that often fill it.
 // RUN: %compile
-// RUN: env LIBOMPTARGET_HEAP_SIZE=1M %t 1
-// RUN: %if full %{ for seed in $(seq 2 20); do env LIBOMPTARGET_HEAP_SIZE=1M %t $seed || exit; done
-// %}
+// RUN: seq %if full %{ 20 %} %else %{ 1 %} | env LIBOMPTARGET_HEAP_SIZE=1M xargs -n1 %t
 #include "check.h"
 
 #include <stdbool.h>

@@ -26,7 +26,8 @@ int main(void) {
 #pragma omp target parallel for map(to : addresses) map(from : results)
   for (int i = 0; i < 3; i++) {
     results[i] = __llvm_omp_indirect_call_lookup((function *)addresses[i])(5);
-    EXPECT(__llvm_omp_indirect_call_lookup(square) == square);
+    function *volatile on_device = square;
+    EXPECT(__llvm_omp_indirect_call_lookup(on_device) == on_device);
     EXPECT(!__llvm_omp_indirect_call_lookup(NULL));
   }
   EXPECT(results[0] == 10 && results[1] == 25 && results[2] == -5);

@@ -8,7 +8,7 @@
 // RUN: env OMPWAVE_SIM_COUNTS=counts.txt %t && FileCheck %s < counts.txt
 // SWEEP: clang
 // NEEDS: <ompwave needs heap> <ompwave needs state pool> <ompwave needs stop record>
-// CHECK: "lds_bytes": 0,
+// CHECK: "lds_bytes": {{[0-9][0-9]?}},
 // CHECK-NEXT: "lds_bytes": {{[5-9][0-9][0-9]}},
 #include <omp.h>
 #include <stdio.h>

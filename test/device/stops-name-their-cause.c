@@ -36,7 +36,7 @@ static __attribute__((noinline)) void share_too_much(void) {
 static void stop_one_thread(enum stop stop) {
   assert(stop != ASSERT);
   // ASSERT: ompwave: {{.*}}stops-name-their-cause.c:[[@LINE-1]]: {{.*}}stop_one_thread{{.*}}:
-  // assertion `stop != ASSERT' failed in team 1, thread 5
+  // ASSERT-SAME: assertion `stop != ASSERT' failed in team 1, thread 5
   if (stop == ABORT)
     abort();
   // ABORT: ompwave: {{.*}}abort was called in team 1, thread 5

@@ -86,6 +86,13 @@ static void add_from_afar(int value) {
 #pragma omp task in_reduction(+ : orphan_sum)
   orphan_sum += value;
 }
+
+static void reduce_from_afar(void) {
+#pragma omp for reduction(task, + : orphan_sum)
+  for (int i = 0; i < 100; i++)
+    add_from_afar(i);
+  EXPECT_EQ(orphan_sum, 4950);
+}
 #pragma omp end declare target
 
 static void reductions(void) {
@@ -101,13 +108,12 @@ static void reductions(void) {
         product *= i;
       }
     }
-#pragma omp for reduction(task, + : sum, orphan_sum)
+#pragma omp for reduction(task, + : sum)
     for (int i = 0; i < 100; i++) {
 #pragma omp task in_reduction(+ : sum)
       sum += i;
-      add_from_afar(2 * i);
     }
-    EXPECT_EQ(orphan_sum, 9900);
+    reduce_from_afar();
   }
   EXPECT(sum == 4950 && bins[0] == 9 && bins[1] == 5 && bins[2] == 7 && product == 720);
 }

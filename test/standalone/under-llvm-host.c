@@ -1,10 +1,13 @@
-// ompwave's device library under LLVM's libomptarget: the heap has its stated size, shared
-// variables come from it, printf is a stub that never blocks, and a failed assert still ends the
-// program. REQUIRES: simulator, llvm-19, llvm-22 RUN: %compile -O0 RUN: %under-llvm-%major %t |
-// FileCheck %s --implicit-check-not=device RUN: not --crash %under-llvm-%major %t fail RUN:
-// %compile && %under-llvm-%major %t | FileCheck %s --implicit-check-not=device RUN: %if full %{
-// %offload -O2 %S/../device/tasks.c -o tasks && %under-llvm-%major ./tasks %} SWEEP: clang CHECK:
-// ok
+// ompwave's device library under LLVM's libomptarget: the heap has its stated size and serves
+// shared variables, printf is a stub that never blocks, and a failed assert ends the program.
+// REQUIRES: simulator, llvm-19, llvm-22
+// RUN: %compile -O0
+// RUN: %under-llvm-%major %t | FileCheck %s --implicit-check-not=device
+// RUN: not --crash %under-llvm-%major %t fail
+// RUN: %compile && %under-llvm-%major %t | FileCheck %s --implicit-check-not=device
+// RUN: %if full %{ %offload -O2 %S/../device/tasks.c -o tasks && %under-llvm-%major ./tasks %}
+// SWEEP: clang
+// CHECK: ok
 #include "check.h"
 
 #include <assert.h>
