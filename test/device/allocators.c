@@ -90,7 +90,7 @@ static void contents(int value) {
 
 int main(int argc, char **argv) {
   (void)argv;
-  omp_allocator_handle_t hosts = MAKE(omp_default_mem_space, {omp_atk_alignment, 64});
+  omp_allocator_handle_t hosts = MAKE(omp_large_cap_mem_space, {omp_atk_alignment, 64});
 #pragma omp target
   {
     if (argc == 2)

@@ -27,6 +27,7 @@ int main(int argc, char **argv) {
 #pragma omp target map(values)
   {
     int copy[63 + argc];
+    omp_set_num_threads(8); // keeps the kernel in generic mode
 #pragma omp parallel for
     for (int i = 0; i < 64; i++)
       copy[i] = values[i];

@@ -5,8 +5,6 @@
 #include "check.h"
 
 #pragma omp begin declare target
-static int orphan_sum;
-
 static int fibonacci(int n) {
   int a = 0, b = 0;
   if (n < 2)
@@ -82,16 +80,9 @@ static void taskloops(unsigned zero) {
     EXPECT(0);
 }
 
-static void add_from_afar(int value) {
-#pragma omp task in_reduction(+ : orphan_sum)
-  orphan_sum += value;
-}
-
-static void reduce_from_afar(void) {
-#pragma omp for reduction(task, + : orphan_sum)
-  for (int i = 0; i < 100; i++)
-    add_from_afar(i);
-  EXPECT_EQ(orphan_sum, 4950);
+static void add_to_original(int *original, int value) {
+#pragma omp task in_reduction(+ : original[ : 1])
+  original[0] += value;
 }
 #pragma omp end declare target
 
@@ -108,14 +99,15 @@ static void reductions(void) {
         product *= i;
       }
     }
+    int *original = &sum;
 #pragma omp for reduction(task, + : sum)
     for (int i = 0; i < 100; i++) {
 #pragma omp task in_reduction(+ : sum)
       sum += i;
+      add_to_original(original, i);
     }
-    reduce_from_afar();
   }
-  EXPECT(sum == 4950 && bins[0] == 9 && bins[1] == 5 && bins[2] == 7 && product == 720);
+  EXPECT(sum == 9900 && bins[0] == 9 && bins[1] == 5 && bins[2] == 7 && product == 720);
 }
 
 int main(int argc, char **argv) {

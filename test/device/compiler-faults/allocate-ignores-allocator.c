@@ -1,9 +1,8 @@
 // In device code clang never calls the runtime for an allocate directive, so traits have no effect.
 // XFAIL: *
 // RUN: %compile-and-run
-#include "check.h"
-
 #pragma omp requires dynamic_allocators
+#include "check.h"
 
 int main(void) {
 #pragma omp target

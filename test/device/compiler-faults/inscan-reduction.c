@@ -1,4 +1,4 @@
-// The AMDGPU back end cannot compile the call of log2 that clang emits for a scan.
+// The AMDGPU back end cannot compile what clang emits for a scan: log2, and a dynamic alloca.
 // REQUIRES: amdgpu
 // XFAIL: *
 // RUN: %compile-and-run

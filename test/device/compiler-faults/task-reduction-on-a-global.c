@@ -1,0 +1,28 @@
+// A task with in_reduction on a global ignores the address that the runtime gives it, so threads
+// race on the global. Whether they collide is certain only in the simulator.
+// REQUIRES: simulator
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+#pragma omp begin declare target
+static int count;
+
+static void add_one(void) {
+#pragma omp task in_reduction(+ : count)
+  count++;
+}
+
+static void count_to(int limit) {
+#pragma omp for reduction(task, + : count)
+  for (int i = 0; i < limit; i++)
+    add_one();
+  EXPECT_EQ(count, limit);
+}
+#pragma omp end declare target
+
+int main(void) {
+#pragma omp target parallel num_threads(8)
+  count_to(8);
+  return finish_on_device();
+}
