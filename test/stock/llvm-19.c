@@ -2,7 +2,8 @@
 // libomptarget, and nothing of ompwave.
 //
 // REQUIRES: llvm-19
-// UNSUPPORTED: gfx950, sanitizer
+// LLVM 19 has no device library for these three chips.
+// UNSUPPORTED: gfx950, gfx1200, gfx1201, sanitizer
 // RUN: %stock-19 --offload-arch=%arch -O2 %s -o %t
 // RUN: env LD_LIBRARY_PATH=%simdir %t
 // RUN: env LD_LIBRARY_PATH=%simdir OMPWAVE_SIM_SEED=1 OMPWAVE_SIM_CUS=8 %t
