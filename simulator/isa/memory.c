@@ -33,17 +33,21 @@ static bool fault(const request *r, isa_stop_reason reason, uint64_t address, un
   return false;
 }
 
-// Whether `lanes` have no gap and each one's address is `step` past that of the one before.
-INLINE bool is_linear(const uint64_t *address, uint64_t lanes, uint64_t step) {
+INLINE address_spacing spacing_of(const uint64_t *address, uint64_t lanes, uint64_t bytes) {
   size_t first = first_lane(lanes);
   size_t last = last_lane(lanes);
-  if (lanes >> first != low_bits(last - first + 1))
-    return false;
+  if (first == last || lanes >> first != low_bits(last - first + 1))
+    return SCATTERED;
+  uint64_t step = address[first + 1] - address[first];
+  if (step != bytes && step != 0)
+    return SCATTERED;
   uint64_t differences = 0;
 #pragma omp simd reduction(| : differences)
   for (size_t lane = first; lane < last; lane++)
     differences |= (address[lane + 1] - address[lane]) ^ step;
-  return differences == 0;
+  if (differences)
+    return SCATTERED;
+  return step ? DENSE : COMMON;
 }
 
 typedef struct {
@@ -51,9 +55,9 @@ typedef struct {
 } extent;
 
 INLINE extent measure(request *r, uint64_t lanes) {
-  r->transfer.is_dense = is_linear(r->address, lanes, r->transfer.shape.bytes);
+  r->transfer.spacing = spacing_of(r->address, lanes, r->transfer.shape.bytes);
   extent e = {r->address[first_lane(lanes)], r->address[last_lane(lanes)]};
-  if (r->transfer.is_dense && e.lowest <= e.highest)
+  if (r->transfer.spacing != SCATTERED && e.lowest <= e.highest)
     return e;
   FOR_ACTIVE(lane, lanes) {
     e.lowest = r->address[lane] < e.lowest ? r->address[lane] : e.lowest;

@@ -99,7 +99,7 @@ INLINE void move_lanes(const transfer *t, uint64_t lanes, const uint64_t *addres
   const uint32_t *data = t->data[0];
   lane_span span = span_of(lanes);
   bool loads = t->shape.kind == ISA_LOAD;
-  if (t->is_dense && fills_span(lanes, span)) {
+  if (t->spacing == DENSE && fills_span(lanes, span)) {
     uint8_t *first = (uint8_t *)(base + address[span.begin]);
     if (loads)
       FOR_SPAN(lane, span) {
@@ -120,10 +120,24 @@ INLINE void move_lanes(const transfer *t, uint64_t lanes, const uint64_t *addres
   }
 }
 
+// The first lane loads, and the others copy its registers.
+INLINE void broadcast(const transfer *t, uint64_t lanes, void *memory) {
+  size_t first = first_lane(lanes);
+  isa_transfer_lane(t, first, memory);
+  for (size_t at = 0; at < t->shape.bytes; at += 4) {
+    uint32_t *row = t->result + (at / 4 * ISA_MAX_LANES);
+    isa_vgpr value;
+    fill_row(value, row[first]);
+    copy_active(row, value, lanes, span_of(lanes));
+  }
+}
+
 VECTORISED static void transfer_lanes(const transfer *t, uint64_t lanes, const uint64_t *address,
                                       uintptr_t base) {
   bool moves_rows = t->shape.kind != ISA_ATOMIC && t->stride == ISA_MAX_LANES;
-  if (moves_rows && t->shape.bytes == 4)
+  if (t->spacing == COMMON && t->shape.kind == ISA_LOAD && !t->shape.is_half)
+    broadcast(t, lanes, (void *)(base + address[first_lane(lanes)]));
+  else if (moves_rows && t->shape.bytes == 4)
     move_lanes(t, lanes, address, base, 4);
   else if (moves_rows && t->shape.bytes == 8)
     move_lanes(t, lanes, address, base, 8);

@@ -4,13 +4,16 @@
 
 #include "instruction.h"
 
+// The last two are of lanes with no gap: their bytes follow one another, or are the same bytes.
+typedef enum { SCATTERED, DENSE, COMMON } address_spacing;
+
 // A lane's dword N is at [N * stride + lane].
 typedef struct isa_transfer {
   data_shape shape;
   uint32_t *result;
   const uint32_t *data[2];
   size_t stride;
-  bool is_dense; // the lanes follow one another with no gap, and so do their bytes
+  address_spacing spacing;
 } transfer;
 
 void isa_transfer_lane(const transfer *t, size_t lane, void *memory);

@@ -6,7 +6,8 @@ The forms avoid what clang 22 is seen to miscompile:
 - bswap64 for gfx11 at -O0, of which it keeps 16 bits of each half;
 - clzg of 16 bits with a fallback value, which it counts in 32;
 - a 128-bit sum of uniform values, whose carry it takes from a VCC that it never set;
-- a half -0.0 in a vector, which becomes +0.0;
+- the square of a value masked to 24 bits, which loses the mask;
+- a constant zero: 0.0 - x becomes -x, and a half -0.0 in a vector becomes +0.0;
 - a float product rounded to half, where v_fma_mixlo_f16 adds +0.0 to a -0.0.
 """
 
@@ -45,7 +46,7 @@ INTEGER_FORMS = [
     "__builtin_rotateleft64(<u64>, <u8>)", "__builtin_rotateright16(<u16>, <u8>)",
     "(u64)<u32> * <u32> >> 32", "(i64)<i32> * <i32> >> 32", "(i64)<i32> * <i32> + <i64>",
     "(u128)<u64> * <u64> >> 64", "((u128)<u64> << 64 | <u64>) >> (<u8> & 127)",
-    "(u64)(<u32> & 0xffffff) * (<u32> & 0xffffff)", "(i64)(<i32> >> 8) * (<i32> >> 8)",
+    "(u64)(<u32> >> 8) * (<u32> >> 8)", "(i64)(<i32> >> 8) * (<i32> >> 8)",
     "<u8> * <u8> + <u8> * <u8> + <i16> * <i16>", "<condition>", "<@> + <condition>",
     "<@> - <condition>", "<int>", "<int>", "<truncated>", "<truncated>",
     "bits_f16(<f16>)", "bits_f32(<f32>)", "bits_f64(<f64>)",
@@ -60,7 +61,7 @@ FLOAT_FORMS = [
     "MIN(<@>, <@>) + 0", "MAX(<@>, <@>) + 0", "MIN(MAX(<@>, (@)0), (@)1) + 0",
     "MAX(MAX(<@>, <@>), <@>) + 0", "MIN(MAX(<@>, <@>), <@>) + 0",
     "MIN(MAX(<@>, (@)-2), (@)4) + 0", "__builtin_ldexp(<f64>, <i16>)",
-    "__builtin_ldexpf(<f32>, <i8>)", "__builtin_frexp(<f64>, &(int){0})",
+    "(@)__builtin_ldexpf(<f32>, <i8>) + 0", "__builtin_frexp(<f64>, &(int){0})",
     "__builtin_frexpf(<f32>, &(int){0})", "(@)<float> + 0", "<f16>", "<int>", "<int>",
     "from_bits_@(<u64>)",
 ]
@@ -120,8 +121,7 @@ class Function:
     def constant(self, type_: str) -> str:
         rng = self.rng
         if type_ in FLOATS:
-            usual = [0.0, 0.5, 1.0, -1.0, 2.0, -4.0, 0.15915494309189532, 255.0, 1e-7]
-            usual += [] if type_ == "f16" else [-0.0]
+            usual = [0.5, 1.0, -1.0, 2.0, -4.0, 0.15915494309189532, 255.0, 1e-7]
             return f"(({type_}){rng.choice([*usual, rng.uniform(-99, 99)]).hex()})"
         power = 1 << rng.randrange(bits(type_))
         value = rng.choice([rng.randint(-17, 65), power, power - 1, -power, rng.getrandbits(64),
