@@ -30,6 +30,13 @@
 // FALLS-BACK-SAME: running on the host instead
 // FALLS-BACK-NEXT: exit 2
 //
+// RUN: wrapper() { %python %root/test/plugins/Inputs/patch.py %t bad wrapper+$2 $3 && \
+// RUN:   not ompwave-info bad | FileCheck %s --check-prefix=$1; }
+// RUN: wrapper FORMAT 4 09
+// FORMAT: the offload image has format version 9, too new
+// RUN: wrapper SHORT 8 ffffff00
+// SHORT: the offload image is truncated: it has {{[0-9]+}} of its 16777215 bytes
+//
 // RUN: %bare-clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -mwavefrontsize64 -nogpulib \
 // RUN:   -ffreestanding %root/test/plugins/Inputs/kernels.c -o wide
 // RUN: not ompwave-info wide | FileCheck %s --check-prefix=WAVE

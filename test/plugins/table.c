@@ -9,6 +9,7 @@
 // RUN: %if simulator %{ env OMPWAVE_SIM=%arch,%arch %} ./table image
 // SWEEP: arch, clang
 #include "Inputs/files.h"
+#include "amdgpu/rocr.h"
 #include "check.h"
 #include "common/clock.h"
 #include "common/elf_image.h"
@@ -224,6 +225,36 @@ static void pinning_and_times(void) {
   EXPECT(!plugin->pinned_alias(device, own, 8));
 }
 
+// Waiting for a queue covers the packets that a library has put on it through interop.
+static void foreign_packets(void) {
+  struct plugin_queue *lent = new_queue();
+  struct native_handles handles;
+  plugin->native_handles(lent, &handles);
+  hsa_queue_t *aql = handles.queue;
+  hsa_signal_t gate;
+  MUST(HSA(signal_create, 1, 0, NULL, &gate));
+  uint64_t index = hsa.queue_add_write_index_relaxed(aql, 1);
+  hsa_barrier_and_packet_t *packet =
+      (hsa_barrier_and_packet_t *)aql->base_address + index % aql->size;
+  *packet = (hsa_barrier_and_packet_t){.header = HSA_PACKET_TYPE_INVALID, .dep_signal = {gate}};
+  __atomic_store_n(&packet->header, HSA_PACKET_TYPE_BARRIER_AND, __ATOMIC_RELEASE);
+  hsa.signal_store_screlease(aql->doorbell_signal, (hsa_signal_value_t)index);
+  bool idle = true;
+  MUST(plugin->poll_queue(lent, &idle));
+  EXPECT(!idle);
+  hsa.signal_store_screlease(gate, 0);
+  MUST(plugin->wait_queue(lent));
+  MUST(plugin->poll_queue(lent, &idle));
+  EXPECT(idle);
+  plugin->destroy_queue(lent);
+}
+
+static void too_few_arguments(void) {
+  struct launch launch = one_thread("step", 1, (uint64_t[]){0});
+  EXPECT(plugin->launch(queue, &launch, NULL) != STATUS_OK);
+  EXPECT(strstr(failure_message(), "takes 2 arguments"));
+}
+
 static void copy_through(struct plugin_device *target) {
   uint64_t *from = new_cell(), *back = new_cell();
   void *there = NULL;
@@ -263,6 +294,10 @@ int main(int argc, char **argv) {
   two_kernels_overlap();
   events_order_queues();
   pinning_and_times();
+  if (plugin == &amdgpu_plugin) {
+    foreign_packets();
+    too_few_arguments();
+  }
   copy_through(device);
   if (count > 1) {
     struct plugin_device *second = NULL;
