@@ -32,10 +32,11 @@ function(add_device_bitcode bitcode version vendor)
     list(APPEND objects "${object}")
   endforeach()
   # This pipeline leaves unrolling and __builtin_constant_p to the link, which sees the program.
-  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} VERBATIM
-    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} -o "${dir}/linked.bc"
+  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} full_lto.ll VERBATIM
+    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} "${CMAKE_CURRENT_SOURCE_DIR}/full_lto.ll"
+            --suppress-warnings -o "${dir}/linked.bc" # that file names no target
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" "-passes=thinlto-pre-link<O2>" "${dir}/linked.bc"
-            -o "${bitcode}")
+            -module-summary -o "${bitcode}")
 endfunction()
 
 function(add_device_library version)

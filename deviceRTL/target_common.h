@@ -18,25 +18,21 @@
 #define DEVICE_INLINE DEVICE __attribute__((always_inline))
 // An entry point, which clang or the user's code calls.
 #define EXTERN extern __attribute__((visibility("hidden")))
-// An entry point that is always inlined, so that clang's constant arguments prune it even at -O0.
+// An entry point that is inlined, so that clang's constant arguments prune it. At -O0 that can
+// leave a function without callers, on which clang 19's back end crashes, so there it is only a
+// hint.
+#if __clang_major__ < 22
+#define EXTERN_INLINE EXTERN inline
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+#else
 #define EXTERN_INLINE EXTERN __attribute__((always_inline))
+#endif
 // Marks a pointer's target as LDS, the memory of a team.
 #define LDS __attribute__((address_space(3)))
 // A variable in LDS. It holds junk when a kernel starts.
 #define SHARED LDS __attribute__((loader_uninitialized))
 
 #define MIN(a, b) __builtin_elementwise_min(a, b)
-
-// clang 19 gives a kernel the LDS that it reaches by direct calls, and the LDS that a function
-// whose address is taken uses itself, but not that of such a function's callees. At -O0 a region's
-// body is called through a pointer. So a variable that __kmpc_target_init does not use needs this.
-#if __clang_major__ < 22
-#define KEEP_LDS(variable)                                                                         \
-  static uintptr_t address_of_##variable(void) { return (uintptr_t)(void *)&(variable); }          \
-  DEVICE uintptr_t (*__ompwave_keep_##variable)(void) = address_of_##variable
-#else
-#define KEEP_LDS(variable) _Static_assert(true, #variable)
-#endif
 
 #define PRId64 __INT64_FMTd__
 #define PRIu64 __UINT64_FMTu__

@@ -5,6 +5,7 @@
 
 #include "environment.h"
 #include "heap.h"
+#include "kept_lds.h"
 #include "peers.h"
 #include "services.h"
 #include "team.h"

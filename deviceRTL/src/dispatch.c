@@ -5,6 +5,7 @@
 // or ordered loop takes every n-th. A team has one such loop at a time, so each begins with a
 // barrier.
 #include "barrier.h"
+#include "kept_lds.h"
 #include "loop.h"
 #include "peers.h"
 

@@ -1,6 +1,7 @@
 // Doacross loops. The team shares a bit for each iteration, which is set when it has posted.
 #include "barrier.h"
 #include "heap.h"
+#include "kept_lds.h"
 #include "loop.h"
 
 // One heap block holds the count of each loop of the nest, and then the bits.

@@ -2,6 +2,7 @@
 #include "icv.h"
 
 #include "heap.h"
+#include "kept_lds.h"
 #include "loop.h"
 #include "task_dependences.h"
 #include "team.h"

@@ -1,6 +1,7 @@
 // The start and end of a kernel, and the workers of generic mode.
 #include "barrier.h"
 #include "data_sharing.h"
+#include "kept_lds.h"
 #include "lock.h"
 #include "loop.h"
 #include "parallel.h"
@@ -54,6 +55,7 @@ INLINE void reset_block(const struct kernel_environment *kernel,
 
 EXTERN_INLINE int32_t __kmpc_target_init(const struct kernel_environment *kernel,
                                          struct launch_environment *launch) {
+  keep_lds();
   reset_block(kernel, launch);
   if (!has_slot())
     return LEAVE;

@@ -2,6 +2,7 @@
 #include "parallel.h"
 
 #include "barrier.h"
+#include "kept_lds.h"
 #include "loop.h"
 #include "outlined.h"
 #include "reduction.h"
@@ -22,6 +23,8 @@ static void **SHARED posted_arguments;
 static SHARED struct {
   void *values[32];
 } argument_area;
+KEEP_LDS(posted_arguments);
+KEEP_LDS(argument_area);
 
 enum kind {
   NESTED,
@@ -122,11 +125,12 @@ INLINE void run_here(struct outlined body, struct chunks *chunks, struct running
   }
 }
 
-// All kinds of region share one call of the body, since each would get a copy of it.
-EXTERN_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition,
-                                      int32_t thread_count, int32_t proc_bind, void *body,
-                                      void *wrapper, void **arguments, size_t argument_count,
-                                      int32_t strict) {
+// All kinds of region share one call of the body, since each would get a copy of it. Even at -O0
+// this must be inlined, which leaves one of the calls in call_outlined.
+EXTERN __attribute__((always_inline)) void
+__kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition, int32_t thread_count,
+                   int32_t proc_bind, void *body, void *wrapper, void **arguments,
+                   size_t argument_count, int32_t strict) {
   struct request request = {condition, thread_count, strict};
   struct outlined outlined = {body, arguments, argument_count};
   enum kind kind = kind_of_region(wrapper);
@@ -166,9 +170,10 @@ EXTERN_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int
   }
 }
 
-EXTERN_INLINE void __kmpc_parallel_51(const struct ident *loc, int32_t gtid, int32_t condition,
-                                      int32_t thread_count, int32_t proc_bind, void *body,
-                                      void *wrapper, void **arguments, size_t argument_count) {
+EXTERN __attribute__((always_inline)) void
+__kmpc_parallel_51(const struct ident *loc, int32_t gtid, int32_t condition, int32_t thread_count,
+                   int32_t proc_bind, void *body, void *wrapper, void **arguments,
+                   size_t argument_count) {
   __kmpc_parallel_60(loc, gtid, condition, thread_count, proc_bind, body, wrapper, arguments,
                      argument_count, false);
 }

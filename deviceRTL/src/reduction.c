@@ -9,6 +9,7 @@
 
 #include "barrier.h"
 #include "bits.h"
+#include "kept_lds.h"
 
 // What the shuffle function does with the values that came back. REPLACE holds for a lane number
 // that is not below the request.

@@ -1,6 +1,7 @@
 // The constructs that one thread of a team runs: masked and single, with copyprivate.
 #include "barrier.h"
 #include "bits.h"
+#include "kept_lds.h"
 #include "task_dependences.h"
 
 EXTERN int32_t __kmpc_masked(const struct ident *loc, int32_t gtid, int32_t filter) {

@@ -1,4 +1,5 @@
 // Loops whose iterations are shared out by arithmetic alone: static schedules and distribute.
+#include "kept_lds.h"
 #include "loop.h"
 #include "team.h"
 
@@ -106,7 +107,7 @@ DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks) {
 }
 
 #define DEFINE_STATIC_INIT(name, share_function, index, step)                                      \
-  __attribute__((always_inline)) STATIC_INIT(name, index, step) {                                  \
+  inline STATIC_INIT(name, index, step) {                                                          \
     if (*upper < *lower)                                                                           \
       return;                                                                                      \
     __builtin_assume(*lower >= 0);                                                                 \

@@ -1,6 +1,7 @@
 // The entry points that expose blocks and lanes: clang's, and LLVM's ompx_* routines.
 #include "threads.h"
 
+#include "kept_lds.h"
 #include "stop.h"
 #include "team.h"
 
