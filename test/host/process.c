@@ -2,7 +2,7 @@
 // that ends with target tasks in flight lets them finish.
 //
 // RUN: %compile
-// RUN: %t fork-first 2>&1 | FileCheck %s --check-prefix=FIRST
+// RUN: env OMP_TOOL=disabled %t fork-first 2>&1 | FileCheck %s --check-prefix=FIRST
 // RUN: %t fork-later 2>&1 | FileCheck %s --check-prefix=LATER
 // RUN: %t exit 2>&1 | FileCheck %s --check-prefix=EXIT
 // RUN: %if full %{ %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK %}

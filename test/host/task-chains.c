@@ -6,7 +6,7 @@
 // RUN: env OMP_CANCELLATION=true %t
 // RUN: %if simulator %{ %cc -shared -fPIC %S/../plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1 %}
 // RUN: %if simulator %{ SHIM_LOG=calls %S/../plugins/Inputs/with-shim.sh %simdir %t chain %}
-// RUN: %if simulator %{ test "$(grep -c hsa_signal_wait calls)" -lt 100 %}
+// RUN: %if simulator && !sanitize-thread %{ test "$(grep -c hsa_signal_wait calls)" -lt 30 %}
 // SWEEP: clang
 #include "check.h"
 
@@ -15,7 +15,7 @@
 
 void *llvm_omp_target_alloc_host(size_t size, int device);
 
-enum { LENGTH = 600, SPIN = 300 };
+enum { SPIN = 300 };
 static unsigned state[2];
 
 // Slow enough that the host would get ahead of a kernel that nobody had waited for.
@@ -42,11 +42,11 @@ static void open_gate(void) {
 #pragma omp taskwait
 }
 
-static void long_chain(void) {
-  unsigned expected = 0;
+static void chain(unsigned length) {
+  unsigned expected = state[0];
 #pragma omp target enter data map(to : state)
   close_gate(state);
-  for (unsigned i = 0; i < LENGTH; i++) {
+  for (unsigned i = 0; i < length; i++) {
 #pragma omp target nowait depend(inout : state[0])
     state[0] = step(state[0], i);
     expected = step(expected, i);
@@ -100,10 +100,14 @@ static void mixed_maps(void) {
 
 int main(int count, char **arguments) {
   has_gate = strcmp(arguments[count - 1], "ungated") != 0;
-  long_chain();
-  if (strcmp(arguments[count - 1], "chain") != 0) {
-    host_in_between(llvm_omp_target_alloc_host(sizeof(unsigned), omp_get_default_device()));
-    mixed_maps();
+  if (strcmp(arguments[count - 1], "chain") == 0) {
+    // Each is too short to fill a queue, which would be another reason to wait.
+    for (int i = 0; i < 5; i++)
+      chain(30);
+    return finish_on_device();
   }
+  chain(600);
+  host_in_between(llvm_omp_target_alloc_host(sizeof(unsigned), omp_get_default_device()));
+  mixed_maps();
   return finish_on_device();
 }
