@@ -13,7 +13,6 @@
 // of HUGE_QUOTIENT.
 #if WORD_BITS == 32
 typedef float real;
-#define roundeven roundevenf
 #define LEAST_NORMAL FLT_MIN
 #define DIVISION_SCALE 0x1p64F
 enum { MANTISSA = 23, HUGE_QUOTIENT = 96, TINY_NUMERATOR = 23 };

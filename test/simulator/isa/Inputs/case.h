@@ -67,9 +67,8 @@ static
 
 #define CLOSE_CASE(name, float_bits, ulps)                                                         \
   static inline uint64_t name##_body(thread t);                                                    \
-  __attribute__((amdgpu_kernel, visibility("protected"),                                           \
-                 amdgpu_flat_work_group_size(GROUP_SIZE, GROUP_SIZE))) void                        \
-  name(const inputs *restrict in, outputs *restrict out) {                                         \
+  __attribute__((amdgpu_kernel, visibility("protected"))) void name(const inputs *restrict in,     \
+                                                                    outputs *restrict out) {       \
     unsigned group = __builtin_amdgcn_workgroup_id_x();                                            \
     unsigned id = __builtin_amdgcn_workitem_id_x();                                                \
     out->results[(group * GROUP_SIZE) + id] =                                                      \

@@ -17,6 +17,7 @@ import generate
 HERE = Path(__file__).parent
 ALL_TARGETS = ("gfx900,gfx906,gfx908,gfx90a,gfx90c,gfx942,gfx950,gfx1030,gfx1031,gfx1100,gfx1101,"
                "gfx1102,gfx1150,gfx1151,gfx1200,gfx1201,gfx1030/64,gfx1100/64,gfx1201/64")
+BARE_DEVICE = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-ffreestanding", "-nostdlibinc"]
 # With these, nothing that a generated program does is undefined or left to the compiler.
 LANGUAGE = ["-std=gnu17", "-D_GNU_SOURCE", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
             "-fno-math-errno", "-Xclang", "-ffloat16-excess-precision=none", "-w", f"-I{HERE}"]
@@ -28,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--clang", type=shlex.split, required=True, help="the command")
     parser.add_argument("--simulator", required=True, help="the folder of libhsa-runtime64.so")
     parser.add_argument("--device-libs", help="link ROCm's math library from this folder")
-    parser.add_argument("--targets", default=ALL_TARGETS, help="NAME/64 asks for wave64 on RDNA")
+    parser.add_argument("--targets", help="NAME/64 asks for wave64 on RDNA; by default, all")
     parser.add_argument("--levels", default="0123", help="of optimisation")
     parser.add_argument("--spread", action="store_true",
                         help="build each program once, taking targets and levels in turn")
@@ -51,10 +52,17 @@ def sources(options: argparse.Namespace) -> list[tuple[Path, int]]:
     return found
 
 
+def targets(options: argparse.Namespace) -> list[str]:
+    if options.targets:
+        return str(options.targets).split(",")
+    known = subprocess.run([*options.clang, *BARE_DEVICE, "--print-supported-cpus"],
+                           capture_output=True, text=True, check=True).stderr.split()
+    return [target for target in ALL_TARGETS.split(",") if target.partition("/")[0] in known]
+
+
 def device_flags(options: argparse.Namespace, target: str) -> list[str]:
     gfx, _, wave = target.partition("/")
-    flags = ["--target=amdgcn-amd-amdhsa", f"-mcpu={gfx}", "-nogpulib", "-ffreestanding",
-             "-nostdlibinc", *(["-mwavefrontsize64"] if wave else [])]
+    flags = [*BARE_DEVICE, f"-mcpu={gfx}", *(["-mwavefrontsize64"] if wave else [])]
     if options.device_libs:
         for name in ["ocml", "oclc_daz_opt_off", "oclc_finite_only_off", "oclc_unsafe_math_off",
                      "oclc_correctly_rounded_sqrt_on", f"oclc_isa_version_{gfx[3:]}"]:
@@ -72,7 +80,7 @@ def chip_macros(target: str) -> list[str]:
 def main() -> int:
     options = parse_arguments()
     clang = [*options.clang, *LANGUAGE, *options.flags]
-    builds = list(itertools.product(options.levels, options.targets.split(",")))
+    builds = list(itertools.product(options.levels, targets(options)))
     link = ["compare.o", "-lm", f"-L{options.simulator}", f"-Wl,-rpath,{options.simulator}",
             "-lhsa-runtime64", "-o", "compare"]
     subprocess.run([*clang, "-c", HERE / "compare.c"], check=True)
