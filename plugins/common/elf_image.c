@@ -156,8 +156,7 @@ bool elf_image_symbol_at(const struct elf_image *image, size_t index, struct elf
                                 .value = entry.st_value,
                                 .size = entry.st_size,
                                 .type = GELF_ST_TYPE(entry.st_info),
-                                .other = entry.st_other,
-                                .section = entry.st_shndx};
+                                .other = entry.st_other};
   GElf_Shdr section;
   if (!gelf_getshdr(elf_getscn(image->elf, entry.st_shndx), &section) || !has_bytes(&section))
     return true;

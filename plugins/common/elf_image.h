@@ -30,7 +30,6 @@ struct elf_symbol {
   size_t size;
   unsigned char type;  // STT_*
   unsigned char other; // st_other
-  size_t section;
   // Its `size` bytes inside the image, maybe unaligned. Null if the loader zero-fills it, as it
   // does for .bss and for a cubin's globals without an initialiser.
   const void *bytes;

@@ -14,8 +14,8 @@ static int started;
 static void wait_for_ever(void) {
 #pragma omp target
   {
-    __atomic_store_n(&started, 1, __ATOMIC_SEQ_CST);
-    while (__atomic_load_n(&started, __ATOMIC_SEQ_CST))
+    __atomic_store_n(&started, 1, __ATOMIC_RELAXED);
+    while (__atomic_load_n(&started, __ATOMIC_RELAXED))
       ;
   }
 }
@@ -23,7 +23,7 @@ static void wait_for_ever(void) {
 static void fault_once_started(int *pointer) {
 #pragma omp target is_device_ptr(pointer)
   {
-    while (!__atomic_load_n(&started, __ATOMIC_SEQ_CST))
+    while (!__atomic_load_n(&started, __ATOMIC_RELAXED))
       ;
     pointer[1] = 1;
   }

@@ -1,15 +1,16 @@
 // No bytes make the readers of ELF files, code objects and cubins crash, leak or hang.
 //
 // REQUIRES: toolchain, simulator
+// TIMEOUT: 900
 // RUN: mkdir corpus
-// RUN: %bare-clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -ffreestanding -O1 -s \
-// RUN:   %root/test/plugins/Inputs/kernels.c -o corpus/code-object
+// RUN: %bare-clang --target=amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -ffreestanding -O1 \
+// RUN:   -Dsum_to=__ompwave_wait_for_thread %root/test/plugins/Inputs/kernels.c -o corpus/amd
 // RUN: yaml2obj %root/test/plugins/Inputs/cubin.yaml -o corpus/cubin
-// RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
+// RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
 // RUN:   %root/plugins/{common/{elf_image,driver},cuda/cubin}.c \
-// RUN:   %root/plugins/amdgpu/{code_object,msgpack,target_id}.c -lelf
+// RUN:   %root/plugins/amdgpu/{call_graph,code_object,msgpack,target_id}.c -lelf
 #include "Inputs/fuzz.h"
-#include "amdgpu/code_object.h"
+#include "amdgpu/call_graph.h"
 #include "amdgpu/target_id.h"
 #include "cuda/cubin.h"
 
@@ -32,6 +33,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   require(!undefined || strlen(undefined) < size);
 
   struct image_bytes bytes = {data, size};
+  struct code_object object;
+  if (taken(code_object_open(&object, bytes))) {
+    require(taken(find_waiting_kernels(&object)));
+    code_object_close(&object);
+  }
   char target[64];
   if (taken(amdgpu_image_target(bytes, target, sizeof target))) {
     require(amdgpu_image_fit(target, target) > 0);

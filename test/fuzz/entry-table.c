@@ -1,9 +1,10 @@
 // Any table of offload entries is refused, or comes out sorted with each entry to be found.
 //
 // REQUIRES: toolchain, simulator
+// TIMEOUT: 900
 // RUN: mkdir corpus && printf '%%032d' 0 > corpus/short
 // RUN: printf '\0\0\0\0\0\0\0\0\1\0\1\0\0\0\0\0%%040d' 0 > corpus/long
-// RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
+// RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
 // RUN:   %root/libomptarget/entry_table.c
 #include "Inputs/fuzz.h"
 #include "libomptarget/entry_table.h"

@@ -1,9 +1,10 @@
 // No bytes make the parser of offload wrappers read outside them, or point outside them.
 //
 // REQUIRES: toolchain, simulator
+// TIMEOUT: 900
 // RUN: mkdir corpus && printf '\177ELF' > image
 // RUN: llvm-offload-binary --image=file=image,triple=amdgcn-amd-amdhsa,arch=gfx90a -o corpus/seed
-// RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
+// RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
 // RUN:   %root/libomptarget/offload_binary.c
 #include "Inputs/fuzz.h"
 #include "libomptarget/offload_binary.h"

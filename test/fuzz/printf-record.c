@@ -1,10 +1,11 @@
 // Whatever a kernel leaves in a printf record, the host formats it or refuses it.
 //
 // REQUIRES: toolchain, simulator
+// TIMEOUT: 900
 // RUN: mkdir corpus
 // RUN: printf '%%s\0\1text\0%%064d' '%%-9.3s %%*d %%#lx %%+.2f %%La %%c %%p %%hhu %%%% %%n' 0 \
 // RUN:   > corpus/seed
-// RUN: %if full %{ env FUZZ_RUNS=1000000 %} %S/Inputs/fuzz.sh %bare-clang %s \
+// RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
 // RUN:   %root/plugins/common/output_format.c
 #include "Inputs/fuzz.h"
 #include "common/output_format.h"

@@ -46,8 +46,8 @@ KERNEL mark_grid(uint64_t *cells) {
 }
 
 KERNEL raise_then_await(uint64_t *mine, uint64_t *other) {
-  __atomic_store_n(mine, 1, __ATOMIC_SEQ_CST);
-  while (!__atomic_load_n(other, __ATOMIC_SEQ_CST))
+  __atomic_store_n(mine, 1, __ATOMIC_RELAXED);
+  while (!__atomic_load_n(other, __ATOMIC_RELAXED))
     ;
 }
 
