@@ -3,28 +3,6 @@
 find_package(DeviceLibs 5 REQUIRED MODULE)
 set(templates "${CMAKE_CURRENT_LIST_DIR}/templates")
 
-# Debian packs omp.h with libomp rather than with clang. Another version's serves if need be.
-function(ompwave_copy_omp_headers version dir)
-  foreach(other IN LISTS version OMPWAVE_CLANG_VERSIONS)
-    set(prefix "${OMPWAVE_CLANG_${other}_BIN}/..")
-    set(resources lib/clang/${other}/include)
-    list(APPEND folders "${prefix}/include" "${prefix}/${resources}"
-         "${OMPWAVE_DEPS_DIR}/libomp-${other}-dev/usr/lib/llvm-${other}/${resources}")
-  endforeach()
-  if(OMPWAVE_INTO_LLVM AND TARGET omp)
-    list(PREPEND folders "${LLVM_BINARY_DIR}/lib${LLVM_LIBDIR_SUFFIX}/clang/${version}/include")
-  endif()
-  find_path(OMPWAVE_CLANG_${version}_OMP_HEADERS omp.h PATHS ${folders} NO_DEFAULT_PATH
-            NO_CMAKE_FIND_ROOT_PATH)
-  if(OMPWAVE_CLANG_${version}_OMP_HEADERS)
-    file(GLOB headers "${OMPWAVE_CLANG_${version}_OMP_HEADERS}/omp*.h")
-    file(COPY ${headers} DESTINATION "${dir}/include" FOLLOW_SYMLINK_CHAIN)
-  elseif(NOT OMPWAVE_DEVICE_ONLY)
-    message(FATAL_ERROR "clang ${version} has no omp.h. Run scripts/quickstart, which fetches it, "
-                        "or set OMPWAVE_CLANG_${version}_OMP_HEADERS to its folder.")
-  endif()
-endfunction()
-
 # clang wants a control file, which holds one constant, for each chip and code object version. An
 # older device-libs lacks the later ones, although its math library serves those chips.
 function(ompwave_add_control_file version file constant value)
@@ -81,7 +59,6 @@ endfunction()
 
 function(ompwave_configure_clang version)
   set(dir "${OMPWAVE_PRIVATE_DIR}/clang-${version}")
-  ompwave_copy_omp_headers(${version} "${dir}")
   ompwave_complete_device_libs(${version} "${dir}/device-libs")
 
   list(JOIN OMPWAVE_CLANG_${version}_GFX " " gfx_names)

@@ -40,39 +40,6 @@ function(ompwave_import_disassembler)
                         -Wl,--exclude-libs,ALL)
 endfunction()
 
-# A distribution's default libomp can be too old for these clangs, so programs get a private copy.
-function(ompwave_copy_libomp result)
-  set(llvm_dirs "")
-  foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
-    list(APPEND llvm_dirs "${OMPWAVE_CLANG_${version}_BIN}/../lib")
-  endforeach()
-  file(GLOB unpacked "${OMPWAVE_DEPS_DIR}/libomp5-*/usr/lib/llvm-*/lib")
-  find_file(OMPWAVE_LIBOMP NAMES libomp.so.5 libomp.so NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
-            PATHS ${unpacked} ${llvm_dirs} PATH_SUFFIXES ${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu)
-  if(NOT OMPWAVE_LIBOMP)
-    message(FATAL_ERROR "LLVM's libomp, 19 or later, was not found. Run scripts/quickstart, which "
-                        "fetches it, or set OMPWAVE_LIBOMP to the library.")
-  endif()
-  file(REAL_PATH "${OMPWAVE_LIBOMP}" libomp)
-  cmake_path(GET libomp FILENAME soname)
-  configure_file("${libomp}" "${OMPWAVE_PRIVATE_DIR}/${soname}" COPYONLY)
-  if(NOT soname STREQUAL "libomp.so")
-    file(CREATE_LINK ${soname} "${OMPWAVE_PRIVATE_DIR}/libomp.so" SYMBOLIC)
-  endif()
-  set(${result} "${OMPWAVE_PRIVATE_DIR}/${soname}" PARENT_SCOPE)
-endfunction()
-
-add_library(libomp::headers INTERFACE IMPORTED)
-target_include_directories(libomp::headers INTERFACE
-                           "${OMPWAVE_PRIVATE_DIR}/clang-${OMPWAVE_NEWEST_CLANG}/include")
-if(OMPWAVE_INTO_LLVM AND TARGET omp) # built beside ompwave, and installed to the same folder
-  set(libomp omp)
-else()
-  ompwave_copy_libomp(libomp)
-endif()
-add_library(libomp::libomp INTERFACE IMPORTED)
-target_link_libraries(libomp::libomp INTERFACE "${libomp}" libomp::headers)
-
 ompwave_import_elfutils(elf libelf.h)
 if(OMPWAVE_SIMULATOR)
   ompwave_import_elfutils(dw elfutils/libdw.h)

@@ -86,8 +86,9 @@ def main(site_file: str, *arguments: str) -> int:
             kept += [f"--clang={' '.join(options.clang)}"] * bool(options.clang)
             kept += [str(test.relative_to(site.source)) for test in tests]
             bundle.pack(site, root, shlex.join(kept), options.bundle)
-            return 0
-        passed = report.write(plan, results, options.report or site.build / "test-report.txt")
+            passed = not report.failures(report.read(results))
+        else:
+            passed = report.write(plan, results, options.report or site.build / "test-report.txt")
         return 0 if passed else 1
 
 

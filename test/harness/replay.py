@@ -13,6 +13,12 @@ import sys
 from pathlib import Path
 
 
+def errors(store: Path) -> str:
+    """What the recorded calls that failed have printed."""
+    logs = (json.loads(log.read_text()) for log in sorted(store.glob("*.json")))
+    return "".join(f"{stderr}Exit status {status}\n" for status, _, stderr in logs if status)
+
+
 def main(mode: str, store: str, counter: str, *command: str) -> int:
     with open(counter, "a") as calls:
         entry = Path(store) / str(calls.tell())

@@ -5,6 +5,7 @@ import platform
 import subprocess
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from .plan import Plan
 from .vocabulary import environment
@@ -20,20 +21,28 @@ def devices(plan: Plan) -> str:
     return done.stdout + done.stderr
 
 
+def read(results: Path) -> list[dict[str, Any]]:
+    return sorted(json.loads(results.read_text())["tests"], key=itemgetter("name"))
+
+
+def failures(tests: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [test for test in tests if test["code"] not in PASSED | SKIPPED]
+
+
 def write(plan: Plan, results: Path, report: Path) -> bool:
     """Gives whether the run passed."""
-    tests = sorted(json.loads(results.read_text())["tests"], key=itemgetter("name"))
+    tests = read(results)
     passed = sum(test["code"] in PASSED for test in tests)
-    failures = [test for test in tests if test["code"] not in PASSED | SKIPPED]
-    skipped = len(tests) - passed - len(failures)
-    summary = f"{passed} passed, {len(failures)} failed, {skipped} skipped"
+    failed = failures(tests)
+    skipped = len(tests) - passed - len(failed)
+    summary = f"{passed} passed, {len(failed)} failed, {skipped} skipped"
     report.write_text("\n".join([
         f"ompwave {plan.site.version} on {platform.platform()}",
         summary,
         devices(plan),
         *(f"{test['code']:12}{test['elapsed'] or 0:6.1f} s  {test['name']}" for test in tests),
-        *(f"\n==== {test['name']}\n{test['output']}" for test in failures),
+        *(f"\n==== {test['name']}\n{test['output']}" for test in failed),
         "",
     ]))
     print(f"Report: {report}\n{summary}")
-    return passed > 0 and not failures
+    return passed > 0 and not failed

@@ -18,6 +18,7 @@ from lit import TestRunner
 
 from . import vocabulary
 from .plan import Plan, Variant
+from .replay import errors
 
 # A RUN line that matches, outside an %if, needs the feature, whether or not the test says so.
 IMPLIED_FEATURES = {
@@ -35,6 +36,10 @@ class VariantTest(lit.Test.Test):
         super().__init__(test.suite, test.path_in_suite, copy.copy(test.config))
         self.variant = variant
         self.config.available_features = test.config.available_features | features
+
+    @property
+    def source(self) -> str:
+        return Path(self.getSourcePath()).read_text()
 
     def getFullName(self) -> str:
         return f"{'/'.join(self.path_in_suite)} ({self.variant})"
@@ -69,9 +74,7 @@ class Format(lit.formats.ShTest):
 
         options = self.plan.options
         if options.bundle:
-            self.run(test, script, "pack", {})
-            test.xfails = []
-            return lit.Test.Result(lit.Test.PASS)
+            return self.pack(test, script)
         if not options.seeds:
             return self.run(test, script, "play" if self.plan.bundled else None, {})
         for seed in range(1, options.seeds + 1):
@@ -82,12 +85,23 @@ class Format(lit.formats.ShTest):
                 break
         return result
 
+    def store(self, test: VariantTest) -> Path:
+        return Path(self.plan.options.store, str(test.variant), *test.path_in_suite)
+
+    def pack(self, test: VariantTest, script: Any) -> lit.Test.Result:
+        """Only the compiles are judged here, and only if the test expects none of them to fail."""
+        self.run(test, script, "pack", {})
+        failed = errors(self.store(test))
+        if failed and not re.search(r"RUN:.*\bnot (--crash )?%(?!t\b)", test.source):
+            return lit.Test.Result(lit.Test.FAIL, failed)
+        test.xfails = []
+        return lit.Test.Result(lit.Test.PASS)
+
     def expand(self, test: VariantTest, script: Any, replay: str | None, work: Path) -> list[str]:
         launcher = []
         if replay:
-            store = Path(self.plan.options.store, str(test.variant), *test.path_in_suite)
             launcher = [self.plan.options.python, "-IS", str(Path(__file__).with_name("replay.py")),
-                        replay, str(store), str(work / "compiler-calls")]
+                        replay, str(self.store(test)), str(work / "compiler-calls")]
         cxx = test.getSourcePath().endswith(".cpp")
         table = vocabulary.substitutions(self.plan, test.variant, cxx, launcher)
         # A program can hold the path of a library, and must find it on another machine too.
@@ -112,7 +126,7 @@ class Format(lit.formats.ShTest):
         (work / "script").write_text("\n".join(["set -o pipefail", *steps, ""]))
 
         env = vocabulary.environment(self.plan, test.variant) | test.config.environment | env
-        own_limit = re.search(r"\bTIMEOUT: *(\d+)", Path(test.getSourcePath()).read_text())
+        own_limit = re.search(r"\bTIMEOUT: *(\d+)", test.source)
         limit = max(self.plan.options.timeout, int(own_limit[1]) if own_limit else 0)
         return run_script(work, env, limit)
 

@@ -42,7 +42,10 @@ def environment(plan: Plan, variant: Variant) -> dict[str, str]:
     env["PATH"] = os.pathsep.join([str(site.build / "bin"), str(site.tools), os.environ["PATH"]])
     env["OMP_TARGET_OFFLOAD"] = "mandatory"
     env["KMP_BLOCKTIME"] = "0"  # idle host threads would starve the simulator
-    env["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1"  # libomp
+    if "thread" in site.sanitize:
+        # Archer shows TSan how libomp orders tasks. libomp never joins its first helper thread.
+        env["TSAN_OPTIONS"] = "ignore_noninstrumented_modules=1 report_thread_leaks=0"
+        env["OMP_TOOL_LIBRARIES"] = f"{site.deps}/libomp-19-dev/usr/lib/llvm-19/lib/libarcher.so"
     if variant.simulated:
         env["OMPWAVE_SIM"] = variant.arch
     if site.bundled_options:
