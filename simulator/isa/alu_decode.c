@@ -192,8 +192,8 @@ static void take_halves(statement *s, const mnemonic *m, computation *c) {
       select_half(&c->source[i], true);
   if (high_result)
     select_half(&c->result, true);
-  if (strchr(m->entry->operands, 'a'))
-    c->source[c->source_count - 1].field_shift |= c->result.field_shift;
+  if (is(m->entry->operands, "dssa")) // the addend is the half that is written
+    c->source[2].field_shift = c->result.field_shift;
 
   // gfx9 clears the other half in the instructions that it inherited, and keeps it in its own.
   bool inherited =
@@ -266,7 +266,7 @@ static computation describe(statement *s, const mnemonic *m) {
       .writes_exec = m->compares_to_exec || m->copies_exec,
       .clamps = isa_take_modifier(s, "clamp"),
       .clamps_nan = s->chip->generation >= ISA_GFX12,
-      .flushes = entry->traits & FLUSHES,
+      .flushes = entry->traits & FLUSHES && is_float(m->source),
       .truncates = entry->traits & TRUNCATES,
       .tests_result = entry->traits & TESTS_RESULT,
       .output_exponent =
@@ -311,7 +311,7 @@ static void finish(computation *c, const mnemonic *m) {
 }
 
 // Fills one part, or two.
-static unsigned take_computation(statement *s, const mnemonic *m, computation *part) {
+static unsigned take_computation(statement *s, const mnemonic *m, computation part[2]) {
   unsigned traits = m->entry->traits;
   *part = describe(s, m);
   take_operands(s, m, part);
@@ -369,7 +369,10 @@ bool isa_decode_alu(statement *s, instruction *out) {
     m = (mnemonic){0};
     if (!parse_mnemonic(s->mnemonic, &m))
       return false;
-    out->part_count += take_computation(s, &m, &part[1]);
+    computation second[2];
+    s->failed |= take_computation(s, &m, second) != 1;
+    part[1] = second[0];
+    out->part_count = 2;
   }
 
   unsigned relative = m.entry->traits & (RELATIVE_SOURCE | RELATIVE_RESULT);

@@ -3,6 +3,7 @@
 #include "statement.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // Most executors here have no use for one parameter or another.
@@ -97,8 +98,7 @@ typedef enum {
   REGISTER_MODE,
   REGISTER_SCRATCH_LOW,
   REGISTER_SCRATCH_HIGH,
-  REGISTER_FIRST_READ_ONLY,
-  REGISTER_ID = REGISTER_FIRST_READ_ONLY,
+  REGISTER_ID, // read-only from here on
   REGISTER_RDNA_ID,
   REGISTER_XCC,
   REGISTER_APERTURES,
@@ -193,7 +193,7 @@ static void take_register(statement *s, instruction *out) {
       [REGISTER_CYCLES_HIGH] = "SHADER_CYCLES_HI",
   };
   char name[MAX_TEXT];
-  strcpy(name, isa_take_word(s));
+  snprintf(name, sizeof name, "%s", isa_take_word(s));
   cut(name, "hwreg(HW_REG_");
   cut(name, "WAVE_");
   char *end = name + strcspn(name, ",)");
@@ -207,7 +207,7 @@ static void take_register(statement *s, instruction *out) {
   size_t id = 0;
   while (id < COUNT_OF(names) && !isa_is_among(name, names[id]))
     id++;
-  s->failed |= id >= (out->execute == set_register ? REGISTER_FIRST_READ_ONLY : COUNT_OF(names));
+  s->failed |= id >= (out->execute == set_register ? REGISTER_ID : COUNT_OF(names));
   out->simple.code = (int32_t)id;
   out->simple.detail = (int32_t)mask;
 }

@@ -19,6 +19,8 @@ typedef struct {
   uint32_t begin, end;
 } lane_span;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the loops declare their first argument.
+
 // The body may touch no lane but its own.
 #define FOR_SPAN(lane, span)                                                                       \
   for (size_t group = (span).begin, end = (span).end; group < end; group += GROUP)                 \
@@ -26,6 +28,13 @@ typedef struct {
 
 #define FOR_ACTIVE(lane, lanes)                                                                    \
   for (uint64_t left = (lanes), lane = 0; left && (lane = first_lane(left), true); left &= left - 1)
+
+// Where a lane costs next to nothing, whole halves of the wave are quicker: they need no loop.
+#define FOR_HALVES(half, span)                                                                     \
+  for (size_t half = (span).begin & HALF_WAVE; half < (span).end; half += HALF_WAVE)
+#define FOR_HALF(i) _Pragma("omp simd simdlen(32)") for (size_t i = 0; i < HALF_WAVE; i++)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A value of up to 64 bits in every lane.
 typedef struct {
@@ -60,11 +69,6 @@ INLINE lane_span span_of(uint64_t lanes) {
 INLINE bool fills_span(uint64_t lanes, lane_span span) {
   return (unsigned)__builtin_popcountll(lanes) == span.end - span.begin;
 }
-
-// Where a lane costs next to nothing, whole halves of the wave are quicker: they need no loop.
-#define FOR_HALVES(half, span)                                                                     \
-  for (size_t half = (span).begin & HALF_WAVE; half < (span).end; half += HALF_WAVE)
-#define FOR_HALF(i) _Pragma("omp simd simdlen(32)") for (size_t i = 0; i < HALF_WAVE; i++)
 
 // All ones if lane `half + i` is among `lanes`, else zero.
 INLINE uint32_t if_active(uint64_t lanes, size_t half, size_t i) {

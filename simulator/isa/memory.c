@@ -11,17 +11,14 @@ typedef struct {
   _Alignas(64) uint64_t address[ISA_MAX_LANES];
 } request;
 
-INLINE uint32_t *row_or_null(const isa_wave *wave, const operand *o) {
-  return is_vector(o) ? vector_row(wave, o) : NULL;
-}
-
 INLINE void start_request(request *r, isa_wave *wave, const memory_instruction *m, isa_stop *stop) {
+  const uint32_t *second = is_vector(&m->data[1]) ? vector_row(wave, &m->data[1]) : NULL;
   r->wave = wave;
   r->stop = stop;
   r->cache_bits = m->cache_bits;
   r->transfer = (transfer){.shape = m->shape,
-                           .result = row_or_null(wave, &m->result),
-                           .data = {row_or_null(wave, &m->data[0]), row_or_null(wave, &m->data[1])},
+                           .result = vector_row(wave, &m->result),
+                           .data = {vector_row(wave, &m->data[0]), second},
                            .stride = ISA_MAX_LANES};
   wave->counters.atomics += m->shape.kind == ISA_ATOMIC;
 }
@@ -255,9 +252,8 @@ VECTORISED static bool run_lds(request *r, const memory_instruction *m, uint64_t
   // The first load may have overwritten the address register.
   uint32_t distance = m->offset[1] - m->offset[0];
   FOR_SPAN(lane, span_of(lanes)) { r->address[lane] = (uint32_t)r->address[lane] + distance; }
-  r->transfer.data[0] = r->transfer.data[1];
-  if (r->transfer.result)
-    r->transfer.result += (size_t)m->shape.bytes / 4 * ISA_MAX_LANES;
+  r->transfer.data[0] = vector_row(r->wave, &m->data[1]);
+  r->transfer.result += (size_t)m->shape.bytes / 4 * ISA_MAX_LANES;
   return access_lds(r, lanes);
 }
 
@@ -279,8 +275,7 @@ bool isa_execute_scalar_load(isa_wave *wave, const instruction *self, isa_stop *
   const memory_instruction *m = &self->memory;
   request r;
   start_request(&r, wave, m, stop);
-  r.transfer.result = &wave->sgpr[m->result.value];
-  r.transfer.stride = 1;
+  r.transfer = (transfer){.shape = m->shape, .result = &wave->sgpr[m->result.value], .stride = 1};
   uint64_t address =
       read_scalar(wave, &m->scalar_address) + read_scalar(wave, &m->scalar_offset) + m->offset[0];
   r.address[0] = address & -(uint64_t)(m->shape.bytes < 4 ? m->shape.bytes : 4);

@@ -12,7 +12,7 @@ typedef struct {
 } half_layout;
 
 static half_layout layout_of(number_type type) {
-  int mantissa = (int)mantissa_bits(type);
+  int mantissa = (int)mantissa_bits((number_type){type.kind, 16});
   return (half_layout){mantissa, (1 << (14 - mantissa)) - 1, HALF_SIGN - (1U << mantissa)};
 }
 

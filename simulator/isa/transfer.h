@@ -11,7 +11,7 @@ typedef enum { SCATTERED, DENSE, COMMON } address_spacing;
 typedef struct isa_transfer {
   data_shape shape;
   uint32_t *result;
-  const uint32_t *data[2];
+  const uint32_t *data[2]; // the second is null unless an atomic has it
   size_t stride;
   address_spacing spacing;
 } transfer;

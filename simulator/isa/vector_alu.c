@@ -88,7 +88,7 @@ INLINE void select_bits(const operand *from, rows raw, lane_span span, row_pair 
   unsigned bits = narrower ? from->field_bits : type_bits;
   unsigned shift = from->field_shift;
   uint32_t field = (uint32_t)low_bits(bits);
-  uint32_t field_sign = (narrower ? from->sign_extends : is_signed) ? 1U << (bits - 1) : 0;
+  uint32_t field_sign = (narrower ? from->sign_extends : is_signed) ? field ^ field >> 1 : 0;
   kept &= is_signed ? UINT32_MAX : (uint32_t)low_bits(type_bits);
   FOR_SPAN(lane, span) {
     uint32_t value = ((raw.low[lane] >> shift & field) ^ field_sign) - field_sign;
@@ -181,7 +181,7 @@ INLINE void place_in_field(const operand *to, uint32_t *value, const uint32_t *o
   unsigned bits = to->field_bits && to->field_bits < to->type.bits ? to->field_bits : to->type.bits;
   unsigned shift = to->field_shift;
   uint32_t field = (uint32_t)low_bits(bits);
-  uint32_t sign = to->rest == REST_SIGN ? 1U << (bits - 1) : 0;
+  uint32_t sign = to->rest == REST_SIGN ? field ^ field >> 1 : 0;
   uint32_t kept = to->rest == REST_KEEP ? ~(field << shift) : 0;
   FOR_SPAN(lane, span) {
     value[lane] = (((value[lane] & field) ^ sign) - sign) << shift | (old[lane] & kept);

@@ -208,7 +208,8 @@ class Function:
         forms += [f"{{ @ value = <@>; {' '.join(hashed(type_, 'value'))} }}"] * 4
         forms += [f"__atomic_fetch_{rng.choice(TOTAL_FORMS)}, __ATOMIC_RELAXED);"]
         if type_ in INTEGERS:
-            atomic = rng.choice(ATOMIC_FORMS).replace("CELL", self.cell(type_).replace("stack", "t.local"))
+            form = rng.choice(ATOMIC_FORMS)
+            atomic = form.replace("CELL", self.cell(type_).replace("stack", "t.local"))
             order = rng.choice(["RELAXED", "ACQ_REL", "SEQ_CST"])
             forms += [f"*{self.cell(type_)} = <@>;", f"{name} += *{self.cell(type_)};",
                       f"{name} ^= {atomic.replace('ORDER', '__ATOMIC_' + order)};",

@@ -70,7 +70,7 @@ CASE(brain_float) {
 
 #define FLOAT_ATOMICS(type, space)                                                                 \
   CASE(atomics_##type##_##space) {                                                                 \
-    type *cell = (type *)t.space;                                                                  \
+    __auto_type cell = (type *)t.space;                                                            \
     *cell = (i16)t.own->i[0];                                                                      \
     type sum = __atomic_fetch_add(cell, (type)(i8)t.own->i[1], __ATOMIC_RELAXED);                  \
     sum += __atomic_fetch_min(cell, (type)(i16)t.own->i[2], __ATOMIC_RELAXED);                     \

@@ -1,4 +1,5 @@
 // Cross-lane instructions. The host says which lane each one's value should come from.
+// TIDY: -DWAVE=64 -DGENERATION=9
 #include "case.h"
 
 // WAVE is the wave size. The group's last wave is half empty at 64, and lanes whose first input is

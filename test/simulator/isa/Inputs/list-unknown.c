@@ -7,7 +7,7 @@
 
 int main(int argc, char **argv) {
   static uint8_t code[1 << 24];
-  decoder d = {0};
+  static decoder d;
   if (argc != 3 || !isa_chip_describe(argv[1], &d.chip))
     return 2;
   d.lane_count = strtoul(argv[2], NULL, 10);
