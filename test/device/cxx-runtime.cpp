@@ -78,6 +78,30 @@ int sum_of_vector(int count, int index) {
     sum += value;
   return sum;
 }
+
+void add_in_task(int &sum, int value) {
+#pragma omp task in_reduction(+ : sum)
+  sum += value;
+}
+
+// Each task has a copy of its own, and each copy is destroyed.
+struct Counted {
+  int *alive;
+  explicit Counted(int *alive) : alive(alive) { ++*alive; }
+  Counted(const Counted &other) : Counted(other.alive) {}
+  ~Counted() { --*alive; }
+};
+
+void copy_into_tasks() {
+  int alive = 0;
+  Counted counted(&alive);
+#pragma omp task firstprivate(counted)
+  EXPECT_EQ(*counted.alive, 2);
+#pragma omp taskloop firstprivate(counted) num_tasks(3)
+  for (int i = 0; i < 9; i++)
+    EXPECT(*counted.alive > 1);
+  EXPECT_EQ(alive, 1);
+}
 #pragma omp end declare target
 
 int main(int argc, char **) {
@@ -87,7 +111,17 @@ int main(int argc, char **) {
     delete new Square(argc == 2 ? -1 : 1);
     EXPECT_EQ(sum_of_vector(20, argc == 3 ? 20 : 1), 191);
     delete[] new Line[3];
+    copy_into_tasks();
   }
+  int sum = 0;
+#pragma omp target parallel num_threads(8) map(sum)
+  {
+    int &original = sum;
+#pragma omp for reduction(task, + : sum)
+    for (int i = 0; i < 8; i++)
+      add_in_task(original, i);
+  }
+  EXPECT_EQ(sum, 28);
 #pragma omp target teams distribute parallel for num_teams(2)
   for (int i = 0; i < 100; i++) {
     Shape *shape = i % 3 ? static_cast<Shape *>(new Square(i)) : new Line;

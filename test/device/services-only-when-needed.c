@@ -12,6 +12,7 @@
 // CHECK-NEXT: "lds_bytes": {{[5-9][0-9][0-9]}},
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char **argv) {
   (void)argv;
@@ -27,7 +28,8 @@ int main(int argc, char **argv) {
 #pragma omp target map(values)
   {
     int copy[63 + argc];
-    omp_set_num_threads(8); // keeps the kernel in generic mode
+    void *volatile block = NULL;
+    free(block); // keeps the kernel in generic mode
 #pragma omp parallel for
     for (int i = 0; i < 64; i++)
       copy[i] = values[i];

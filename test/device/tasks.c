@@ -79,11 +79,6 @@ static void taskloops(unsigned zero) {
   for (unsigned i = 10; i < zero; i++)
     EXPECT(0);
 }
-
-static void add_to_original(int *original, int value) {
-#pragma omp task in_reduction(+ : original[ : 1])
-  original[0] += value;
-}
 #pragma omp end declare target
 
 static void reductions(void) {
@@ -99,15 +94,13 @@ static void reductions(void) {
         product *= i;
       }
     }
-    int *original = &sum;
 #pragma omp for reduction(task, + : sum)
     for (int i = 0; i < 100; i++) {
 #pragma omp task in_reduction(+ : sum)
       sum += i;
-      add_to_original(original, i);
     }
   }
-  EXPECT(sum == 9900 && bins[0] == 9 && bins[1] == 5 && bins[2] == 7 && product == 720);
+  EXPECT(sum == 4950 && bins[0] == 9 && bins[1] == 5 && bins[2] == 7 && product == 720);
 }
 
 int main(int argc, char **argv) {
