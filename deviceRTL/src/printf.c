@@ -1,8 +1,8 @@
 // printf and its relatives. The device sends the format and the arguments, and the host formats.
 #include "printf.h"
 
-#include "ompwave/printf_conversion.h"
 #include "output.h"
+#include "printf_length.h"
 
 #include <stdarg.h>
 
@@ -37,7 +37,7 @@ static argument next_argument(struct arguments *arguments, enum argument_kind ki
 static NOINLINE const char *next_conversion(const char *format, struct conversion *conversion) {
   for (; *format; format++)
     if (*format == '%')
-      return parse_conversion(format + 1, conversion);
+      return parse_conversion(format, conversion);
   return NULL;
 }
 
@@ -68,54 +68,65 @@ static NOINLINE void put_value(struct record *record, argument value, uint32_t s
     put_byte(record, (unsigned char)value);
 }
 
-// With a precision, the characters need not end in a NUL.
-static NOINLINE void put_characters(struct record *record, const void *string, bool is_wide,
-                                    int precision) {
-  uint32_t character = 1;
-  for (size_t i = 0; character; i++) {
-    if (precision >= 0 && i == (size_t)precision)
-      character = 0;
-    else
+// Returns how many there are. With a precision, they need not end in a NUL.
+static NOINLINE size_t put_characters(struct record *record, const void *string, bool is_wide,
+                                      int precision) {
+  for (size_t i = 0;; i++) {
+    uint32_t character = 0;
+    if (precision < 0 || i < (size_t)precision)
       character = is_wide ? ((const uint32_t *)string)[i] : ((const unsigned char *)string)[i];
     for (int shift = 0; shift < (is_wide ? 32 : 8); shift += 8)
       put_byte(record, (unsigned char)(character >> shift));
+    if (!character)
+      return i;
   }
 }
 
-static void put_string(struct record *record, const void *string, bool is_wide, int precision) {
-  put_value(record, string != NULL, 1);
-  if (string)
-    put_characters(record, string, is_wide, precision);
+static void put_amount(struct record *record, const char *format, struct arguments *arguments,
+                       struct amount *amount) {
+  if (!amount->is_argument)
+    return;
+  amount->value = (int)take_argument(format, arguments, amount->value, ARGUMENT_INT);
+  put_value(record, (uint32_t)amount->value, sizeof amount->value);
 }
 
-static int put_amount(struct record *record, const char *format, struct arguments *arguments,
-                      struct amount amount) {
-  if (!amount.is_argument)
-    return amount.value;
-  argument value = take_argument(format, arguments, amount.value, ARGUMENT_INT);
-  put_value(record, value, sizeof(int));
-  return (int)value;
+// Returns the length of the conversion's text, or UNKNOWN_LENGTH.
+static int put_arguments(struct record *record, const char *format, struct arguments *arguments,
+                         struct conversion *conversion) {
+  put_amount(record, format, arguments, &conversion->width);
+  put_amount(record, format, arguments, &conversion->precision);
+  enum argument_kind kind = conversion->kind;
+  if (kind == ARGUMENT_NONE)
+    return __ompwave_conversion_length(conversion, 0);
+  argument value = take_argument(format, arguments, conversion->position, kind);
+  if (kind == ARGUMENT_STRING || kind == ARGUMENT_WIDE_STRING) {
+    const void *string = (const void *)(uintptr_t)value;
+    put_value(record, string != NULL, 1);
+    if (!string)
+      return UNKNOWN_LENGTH;
+    value = put_characters(record, string, kind != ARGUMENT_STRING, conversion->precision.value);
+  } else {
+    put_value(record, value, size_of_argument(kind));
+  }
+  return __ompwave_conversion_length(conversion, (uint64_t)value);
 }
 
-static NOINLINE uint64_t send_record(enum output_stream stream, const char *format,
-                                     struct arguments *arguments) {
+struct receipt {
+  uint64_t ticket;
+  uint64_t length; // of the text; above INT32_MAX if only the host can tell
+};
+
+static NOINLINE struct receipt send_record(enum output_stream stream, const char *format,
+                                           struct arguments *arguments) {
   struct record record;
   begin_record(&record, stream);
-  put_characters(&record, format, false, -1);
+  uint64_t length = put_characters(&record, format, false, -1);
   struct conversion conversion;
   for (const char *rest = format; (rest = next_conversion(rest, &conversion));) {
-    put_amount(&record, format, arguments, conversion.width);
-    int precision = put_amount(&record, format, arguments, conversion.precision);
-    enum argument_kind kind = conversion.kind;
-    if (kind == ARGUMENT_NONE)
-      continue;
-    argument value = take_argument(format, arguments, conversion.position, kind);
-    if (kind == ARGUMENT_STRING || kind == ARGUMENT_WIDE_STRING)
-      put_string(&record, (const void *)(uintptr_t)value, kind == ARGUMENT_WIDE_STRING, precision);
-    else
-      put_value(&record, value, size_of_argument(kind));
+    length += (uint32_t)put_arguments(&record, format, arguments, &conversion);
+    length -= conversion.spelling_length;
   }
-  return end_record(&record);
+  return (struct receipt){end_record(&record), length};
 }
 
 // A stream is no structure here, only its number.
@@ -130,7 +141,9 @@ INLINE bool can_write(const FILE *stream) {
 INLINE int print(FILE *stream, const char *format, struct arguments *arguments) {
   if (!can_write(stream))
     return EOF;
-  return __ompwave_wait_for_result(send_record((uintptr_t)stream, format, arguments));
+  struct receipt receipt = send_record((uintptr_t)stream, format, arguments);
+  return receipt.length <= INT32_MAX ? (int)receipt.length
+                                     : __ompwave_wait_for_result(receipt.ticket);
 }
 
 // The body of a function whose last named parameter is `format`.

@@ -34,7 +34,18 @@ struct conversion {
   int length;  // -2 for hh, -1 for h, 1 for l and its like, 2 for ll and L
   char letter; // NUL if the format ends first
   enum argument_kind kind;
+  uint32_t spelling_length; // from the percent sign to the letter
 };
+
+enum { MAX_PRINTF_FIELD = 1 << 20 };
+
+// Once the width and precision are their values. A string's precision only ever shortens it.
+static inline bool exceeds_field_limit(const struct conversion *conversion) {
+  bool is_string = conversion->kind == ARGUMENT_STRING || conversion->kind == ARGUMENT_WIDE_STRING;
+  return conversion->width.value > MAX_PRINTF_FIELD ||
+         conversion->width.value < -MAX_PRINTF_FIELD ||
+         (!is_string && conversion->precision.value > MAX_PRINTF_FIELD);
+}
 
 static inline int parse_decimal(const char **text) {
   int value = 0;
@@ -88,8 +99,9 @@ static inline enum argument_kind argument_kind_of(char letter, int length) {
   return is_one_of(letter, "pn") ? ARGUMENT_POINTER : ARGUMENT_NONE;
 }
 
-// `text` follows a percent sign. Returns what follows the conversion.
-static inline const char *parse_conversion(const char *text, struct conversion *conversion) {
+// `start` is at a percent sign. Returns what follows the conversion.
+static inline const char *parse_conversion(const char *start, struct conversion *conversion) {
+  const char *text = start + 1;
   conversion->position = parse_position(&text);
   for (conversion->flags = 0; is_one_of(*text, CONVERSION_FLAGS); text++)
     conversion->flags |= CONVERSION_FLAG(*text);
@@ -102,7 +114,8 @@ static inline const char *parse_conversion(const char *text, struct conversion *
   conversion->length = parse_length(&text);
   conversion->letter = *text;
   conversion->kind = argument_kind_of(*text, conversion->length);
-  return *text ? text + 1 : text;
+  conversion->spelling_length = (uint32_t)(text - start) + (*text != '\0');
+  return start + conversion->spelling_length;
 }
 
 #endif

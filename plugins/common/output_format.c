@@ -118,9 +118,7 @@ static int print_argument(FILE *out, const struct conversion *conversion,
 static enum status check_conversion(const struct conversion *conversion) {
   if (conversion->letter == 'n')
     return fail("%%n is not supported on a device");
-  bool is_string = is_one_of(conversion->letter, "sS");
-  if (llabs(conversion->width.value) > MAX_PRINTF_FIELD ||
-      (!is_string && conversion->precision.value > MAX_PRINTF_FIELD))
+  if (exceeds_field_limit(conversion))
     return fail("a width or precision is above the limit of %d", MAX_PRINTF_FIELD);
   return STATUS_OK;
 }
@@ -129,13 +127,13 @@ static enum status check_conversion(const struct conversion *conversion) {
 static enum status print_conversion(FILE *out, const char **format, struct reader *reader) {
   const char *start = *format;
   struct conversion conversion;
-  *format = parse_conversion(start + 1, &conversion);
+  *format = parse_conversion(start, &conversion);
   TRY(read_amount(reader, &conversion.width));
   TRY(read_amount(reader, &conversion.precision));
   TRY(check_conversion(&conversion));
   if (conversion.kind == ARGUMENT_NONE) {
     // Like glibc, show an unknown conversion as it was written.
-    fwrite(start, 1, conversion.letter == '%' ? 1 : *format - start, out);
+    fwrite(start, 1, conversion.letter == '%' ? 1 : conversion.spelling_length, out);
     return STATUS_OK;
   }
   struct argument argument = {0};

@@ -6,8 +6,6 @@
 
 #include <stddef.h>
 
-enum { MAX_PRINTF_FIELD = 1 << 20 }; // a width, or the precision of a number
-
 // Takes any bytes. On success the caller frees `text`, which may hold NULs.
 enum status format_record(const void *record, size_t size, char **text, size_t *length);
 
