@@ -39,7 +39,7 @@ DEVICE NOINLINE int __ompwave_wait_for_result(uint64_t ticket) {
   for (;; __kmpc_impl_pause()) {
     uint64_t answer = __kmpc_impl_atomic_load(result, SCOPE_SYSTEM);
     int32_t lead = (int32_t)((uint32_t)(answer >> 32) - (uint32_t)(ticket + 1));
-    // It is past ours only if this wave stood still while others filled the ring several times.
+    // It is past ours only if this wave stood still while others sent OUTPUT_RESULTS pieces.
     if (lead >= 0)
       return lead == 0 ? (int)(uint32_t)answer : 0;
   }

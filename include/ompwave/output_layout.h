@@ -14,7 +14,7 @@
 
 #include <stdint.h>
 
-enum { OUTPUT_SLOTS = 4096, OUTPUT_SLOT_BYTES = 112, OUTPUT_RESULTS = 32768 };
+enum { OUTPUT_SLOTS = 4096, OUTPUT_SLOT_BYTES = 112, OUTPUT_RESULTS = 1 << 18 };
 
 enum output_stream { OUTPUT_STDOUT = 1, OUTPUT_STDERR };
 
