@@ -34,7 +34,7 @@ DEVICE NOINLINE uint64_t __ompwave_send_piece(struct record *record) {
   return ticket;
 }
 
-DEVICE NOINLINE int __ompwave_wait_for_result(uint64_t ticket) {
+DEVICE int __ompwave_wait_for_result(uint64_t ticket) {
   const uint64_t *result = &__ompwave_services.output_ring->results[ticket % OUTPUT_RESULTS];
   for (;; __kmpc_impl_pause()) {
     uint64_t answer = __kmpc_impl_atomic_load(result, SCOPE_SYSTEM);

@@ -19,9 +19,8 @@ INLINE bool host_takes_output(void) {
 // Sends the piece and empties it. Returns its ticket.
 DEVICE uint64_t __ompwave_send_piece(struct record *record);
 
-// What the host's printf returned for the record that this ticket ends. It is pure so that a
-// program that ignores printf's result does not wait for it.
-DEVICE __attribute__((pure)) int __ompwave_wait_for_result(uint64_t ticket);
+// What the host's printf returned for the record that this ticket ends.
+DEVICE int __ompwave_wait_for_result(uint64_t ticket);
 
 INLINE void begin_record(struct record *record, enum output_stream stream) {
   record->piece.size = 0;

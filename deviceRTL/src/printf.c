@@ -3,6 +3,7 @@
 
 #include "output.h"
 #include "printf_length.h"
+#include "strings.h"
 
 #include <stdarg.h>
 
@@ -49,13 +50,18 @@ static enum argument_kind kind_at_position(const char *format, int position) {
   return ARGUMENT_INT;
 }
 
+INLINE void copy_arguments(struct arguments *to, struct arguments *from) {
+  to->packed = from->packed;
+  va_copy(to->list, from->list);
+}
+
 // The next argument, or in a format that numbers them, the one at `position`.
 static NOINLINE argument take_argument(const char *format, struct arguments *arguments,
                                        int position, enum argument_kind kind) {
   if (position == 0)
     return next_argument(arguments, kind);
-  struct arguments rest = {.packed = arguments->packed};
-  va_copy(rest.list, arguments->list);
+  struct arguments rest;
+  copy_arguments(&rest, arguments);
   for (int skipped = 1; skipped < position; skipped++)
     next_argument(&rest, kind_at_position(format, skipped));
   argument value = next_argument(&rest, kind);
@@ -63,70 +69,85 @@ static NOINLINE argument take_argument(const char *format, struct arguments *arg
   return value;
 }
 
+static void take_amount(const char *format, struct arguments *arguments, struct amount *amount) {
+  if (amount->is_argument)
+    amount->value = (int)take_argument(format, arguments, amount->value, ARGUMENT_INT);
+}
+
+// Gives the width and precision their values, and returns what is to be printed.
+static argument take_arguments(const char *format, struct arguments *arguments,
+                               struct conversion *conversion) {
+  take_amount(format, arguments, &conversion->width);
+  take_amount(format, arguments, &conversion->precision);
+  if (conversion->kind == ARGUMENT_NONE)
+    return 0;
+  return take_argument(format, arguments, conversion->position, conversion->kind);
+}
+
 static NOINLINE void put_value(struct record *record, argument value, uint32_t size) {
   for (; size > 0; size--, value >>= 8)
     put_byte(record, (unsigned char)value);
 }
 
-// Returns how many there are. With a precision, they need not end in a NUL.
-static NOINLINE size_t put_characters(struct record *record, const void *string, bool is_wide,
-                                      int precision) {
-  for (size_t i = 0;; i++) {
-    uint32_t character = 0;
+// With a precision, the characters need not end in a NUL.
+static NOINLINE void put_characters(struct record *record, const void *string, bool is_wide,
+                                    int precision) {
+  uint32_t character = 1;
+  for (size_t i = 0; character; i++) {
+    character = 0;
     if (precision < 0 || i < (size_t)precision)
       character = is_wide ? ((const uint32_t *)string)[i] : ((const unsigned char *)string)[i];
     for (int shift = 0; shift < (is_wide ? 32 : 8); shift += 8)
       put_byte(record, (unsigned char)(character >> shift));
-    if (!character)
-      return i;
   }
 }
 
-static void put_amount(struct record *record, const char *format, struct arguments *arguments,
-                       struct amount *amount) {
-  if (!amount->is_argument)
-    return;
-  amount->value = (int)take_argument(format, arguments, amount->value, ARGUMENT_INT);
-  put_value(record, (uint32_t)amount->value, sizeof amount->value);
-}
-
-// Returns the length of the conversion's text, or UNKNOWN_LENGTH.
-static int put_arguments(struct record *record, const char *format, struct arguments *arguments,
-                         struct conversion *conversion) {
-  put_amount(record, format, arguments, &conversion->width);
-  put_amount(record, format, arguments, &conversion->precision);
-  enum argument_kind kind = conversion->kind;
-  if (kind == ARGUMENT_NONE)
-    return __ompwave_conversion_length(conversion, 0);
-  argument value = take_argument(format, arguments, conversion->position, kind);
-  if (kind == ARGUMENT_STRING || kind == ARGUMENT_WIDE_STRING) {
-    const void *string = (const void *)(uintptr_t)value;
-    put_value(record, string != NULL, 1);
-    if (!string)
-      return UNKNOWN_LENGTH;
-    value = put_characters(record, string, kind != ARGUMENT_STRING, conversion->precision.value);
-  } else {
-    put_value(record, value, size_of_argument(kind));
+static void put_arguments(struct record *record, const struct conversion *conversion,
+                          argument value) {
+  if (conversion->width.is_argument)
+    put_value(record, (uint32_t)conversion->width.value, sizeof(int));
+  if (conversion->precision.is_argument)
+    put_value(record, (uint32_t)conversion->precision.value, sizeof(int));
+  if (is_string(conversion->kind)) {
+    put_value(record, value != 0, 1);
+    if (value)
+      put_characters(record, (const void *)(uintptr_t)value,
+                     conversion->kind == ARGUMENT_WIDE_STRING, conversion->precision.value);
+  } else if (conversion->kind != ARGUMENT_NONE) {
+    put_value(record, value, size_of_argument(conversion->kind));
   }
-  return __ompwave_conversion_length(conversion, (uint64_t)value);
 }
 
-struct receipt {
-  uint64_t ticket;
-  uint64_t length; // of the text; above INT32_MAX if only the host can tell
-};
-
-static NOINLINE struct receipt send_record(enum output_stream stream, const char *format,
-                                           struct arguments *arguments) {
+// Returns the record's last ticket.
+static NOINLINE uint64_t send_record(enum output_stream stream, const char *format,
+                                     struct arguments *all) {
+  struct arguments arguments;
+  copy_arguments(&arguments, all);
   struct record record;
   begin_record(&record, stream);
-  uint64_t length = put_characters(&record, format, false, -1);
+  put_characters(&record, format, false, -1);
+  struct conversion conversion;
+  for (const char *rest = format; (rest = next_conversion(rest, &conversion));)
+    put_arguments(&record, &conversion, take_arguments(format, &arguments, &conversion));
+  va_end(arguments.list);
+  return end_record(&record);
+}
+
+// A pass of its own, and pure, so that a program that ignores printf's result loses all of this.
+static NOINLINE __attribute__((pure)) int result_of(uint64_t ticket, const char *format,
+                                                    struct arguments *all) {
+  struct arguments arguments;
+  copy_arguments(&arguments, all);
+  uint64_t length = strlen(format);
   struct conversion conversion;
   for (const char *rest = format; (rest = next_conversion(rest, &conversion));) {
-    length += (uint32_t)put_arguments(&record, format, arguments, &conversion);
+    argument value = take_arguments(format, &arguments, &conversion);
+    // An unknown length takes the sum out of range.
+    length += (uint32_t)__ompwave_conversion_length(&conversion, (uint64_t)value);
     length -= conversion.spelling_length;
   }
-  return (struct receipt){end_record(&record), length};
+  va_end(arguments.list);
+  return length <= INT32_MAX ? (int)length : __ompwave_wait_for_result(ticket);
 }
 
 // A stream is no structure here, only its number.
@@ -141,9 +162,7 @@ INLINE bool can_write(const FILE *stream) {
 INLINE int print(FILE *stream, const char *format, struct arguments *arguments) {
   if (!can_write(stream))
     return EOF;
-  struct receipt receipt = send_record((uintptr_t)stream, format, arguments);
-  return receipt.length <= INT32_MAX ? (int)receipt.length
-                                     : __ompwave_wait_for_result(receipt.ticket);
+  return result_of(send_record((uintptr_t)stream, format, arguments), format, arguments);
 }
 
 // The body of a function whose last named parameter is `format`.

@@ -2,6 +2,8 @@
 // it is left unknown.
 #include "printf_length.h"
 
+#include "strings.h"
+
 INLINE int larger(int a, int b) { return a > b ? a : b; }
 
 INLINE bool has_flag(const struct conversion *conversion, char flag) {
@@ -94,16 +96,16 @@ static int unpadded_length(const struct conversion *conversion, uint64_t value) 
     return integer_length(conversion, value);
   if (conversion->kind == ARGUMENT_DOUBLE)
     return float_length(conversion, value);
-  if (conversion->kind == ARGUMENT_STRING)
-    return value <= INT32_MAX ? (int)value : UNKNOWN_LENGTH;
+  if (conversion->kind == ARGUMENT_STRING && value)
+    return (int)strnlen((const char *)value,
+                        MIN((uint32_t)conversion->precision.value, (uint32_t)INT32_MAX));
   if (conversion->letter == 'p' && value && !has_flag(conversion, '+') &&
       !has_flag(conversion, ' '))
     return 2 + larger((67 - __builtin_clzll(value)) / 4, conversion->precision.value);
   return UNKNOWN_LENGTH;
 }
 
-DEVICE NOINLINE int __ompwave_conversion_length(const struct conversion *conversion,
-                                                uint64_t value) {
+DEVICE int __ompwave_conversion_length(const struct conversion *conversion, uint64_t value) {
   if (exceeds_field_limit(conversion) || has_flag(conversion, '\'') || has_flag(conversion, 'I'))
     return UNKNOWN_LENGTH;
   if (conversion->letter == '%')

@@ -8,9 +8,7 @@
 
 enum { UNKNOWN_LENGTH = -1 };
 
-// The width and precision are their values by now. `value` has the argument's bits; for a string
-// that is no null pointer, the number of its characters that are printed.
-DEVICE __attribute__((pure)) int __ompwave_conversion_length(const struct conversion *conversion,
-                                                             uint64_t value);
+// The width and precision are their values by now. `value` has the argument's bits.
+DEVICE int __ompwave_conversion_length(const struct conversion *conversion, uint64_t value);
 
 #endif

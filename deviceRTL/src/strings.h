@@ -7,6 +7,7 @@
 LIBC void *memcpy(void *restrict to, const void *restrict from, size_t size);
 LIBC void *memset(void *to, int value, size_t size);
 LIBC size_t strlen(const char *text);
+LIBC size_t strnlen(const char *text, size_t limit);
 LIBC int strncmp(const char *left, const char *right, size_t limit);
 LIBC char *strchr(const char *text, int character);
 

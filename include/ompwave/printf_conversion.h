@@ -17,6 +17,10 @@ enum argument_kind {
   ARGUMENT_WIDE_STRING,
 };
 
+static inline bool is_string(enum argument_kind kind) {
+  return kind == ARGUMENT_STRING || kind == ARGUMENT_WIDE_STRING;
+}
+
 // Each flag's character is within 64 of the space.
 #define CONVERSION_FLAGS " #'+-0I"
 #define CONVERSION_FLAG(character) ((uint64_t)1 << ((character) - ' '))
@@ -41,10 +45,9 @@ enum { MAX_PRINTF_FIELD = 1 << 20 };
 
 // Once the width and precision are their values. A string's precision only ever shortens it.
 static inline bool exceeds_field_limit(const struct conversion *conversion) {
-  bool is_string = conversion->kind == ARGUMENT_STRING || conversion->kind == ARGUMENT_WIDE_STRING;
   return conversion->width.value > MAX_PRINTF_FIELD ||
          conversion->width.value < -MAX_PRINTF_FIELD ||
-         (!is_string && conversion->precision.value > MAX_PRINTF_FIELD);
+         (!is_string(conversion->kind) && conversion->precision.value > MAX_PRINTF_FIELD);
 }
 
 static inline int parse_decimal(const char **text) {

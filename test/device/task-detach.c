@@ -45,7 +45,7 @@ static void detach_and_follow(omp_event_handle_t *mailbox, int *value) {
 static void fulfilled_by_another_thread(enum wait wait) {
   int value = 0;
   omp_event_handle_t mailbox = 0;
-#pragma omp target parallel num_threads(2) map(value, mailbox)
+#pragma omp target parallel map(value, mailbox)
   {
     if (omp_get_thread_num() == 1) {
       omp_event_handle_t event = 0;
@@ -55,12 +55,12 @@ static void fulfilled_by_another_thread(enum wait wait) {
       }
       value += 1;
       omp_fulfill_event(event);
-    } else if (wait == TASKGROUP) {
+    } else if (omp_get_thread_num() == 0 && wait == TASKGROUP) {
 #pragma omp taskgroup
 #pragma omp task
       detach_and_follow(&mailbox, &value);
       EXPECT_EQ(value, 20);
-    } else {
+    } else if (omp_get_thread_num() == 0) {
       detach_and_follow(&mailbox, &value);
       if (wait == TASKWAIT) {
 #pragma omp taskwait
