@@ -40,7 +40,7 @@ static void refuse_if_data_is_on_device(struct device *device, const struct call
 
 static int run_target(const struct call_site *site, int64_t number, const void *region,
                       const struct kernel_arguments *arguments) {
-  struct region *unfinished = target_task_begin_region();
+  struct region *unfinished = site->nowait ? target_task_begin_region() : NULL;
   struct device *device = device_for_construct(number, site->location);
   struct kernel *kernel;
   if (device && arguments->version != KERNEL_ARGUMENTS_VERSION) {

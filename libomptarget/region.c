@@ -121,7 +121,7 @@ void region_finish(struct region *unfinished) {
   free(unfinished);
 }
 
-// A region can leave its wait to the next task if its end changes nothing on the host.
+// A region can leave its wait to its task if its end changes nothing on the host.
 static bool may_stay_unfinished(const struct region *region) {
   const struct construct *construct = &region->construct;
   if (construct->has_created || construct->observed || region->chain_length >= LONGEST_CHAIN)
@@ -132,14 +132,14 @@ static bool may_stay_unfinished(const struct region *region) {
   return true;
 }
 
-static bool leave_to_successor(const struct region *region) {
-  if (!may_stay_unfinished(region) || !target_task_has_successor())
+static bool leave_to_task(const struct region *region) {
+  if (!may_stay_unfinished(region) || !in_target_task())
     return false;
   struct region *unfinished = malloc(sizeof *unfinished);
   if (!unfinished)
     return false;
   *unfinished = *region;
-  target_task_hand_over(unfinished);
+  target_task_keep(unfinished);
   return true;
 }
 
@@ -175,7 +175,7 @@ void region_run(struct kernel *kernel, const struct call_site *site,
                                : settings()->small_maps == SMALL_MAPS_HOST;
   check(&region, map_enter(construct));
   check(&region, launch_kernel(&region, arguments));
-  if (site->nowait && leave_to_successor(&region))
+  if (site->nowait && leave_to_task(&region))
     return;
   check(&region, map_prefetch(construct));
   check(&region, queue_wait(queue));

@@ -6,7 +6,7 @@
 #include "kernel.h"
 
 // A region whose kernel has been queued but not waited for, with those before it on its queue. A
-// target task leaves one to its successor; see target_task.h.
+// target task keeps one between the regions of its chain.
 struct region;
 
 // Takes over the kernel, and `unfinished`, which may be null. Ends the program if anything fails.

@@ -1,35 +1,19 @@
-// Wraps libomp's creation and submission of tasks, and links each target task to its successor.
+// Wraps libomp's creation and submission of tasks, and runs the target tasks.
 #include "target_task.h"
 
+#include "array.h"
 #include "lifetime.h"
 #include "region.h"
 #include "report.h"
+#include "settings.h"
+#include "task_chain.h"
 
 #include <dlfcn.h>
 #include <omp.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { MOST_DEPENDENCES = 8, SLOT_COUNT = 256, FINISH_SECONDS = 10 };
-
-// kmp_task_t and kmp_depend_info_t, as clang emits them.
-struct task;
-typedef int32_t task_entry(int32_t thread, struct task *task);
-struct task {
-  void *shareds;
-  task_entry *entry;
-  int32_t part;
-  void *data[2];
-};
-enum { TASK_TIED = 1 };
-
-struct dependence {
-  uintptr_t address;
-  size_t size;
-  uint8_t kind;
-};
-enum { DEPEND_IN = 1, DEPEND_OUT = 2 };
+enum { TASK_ALIGNMENT = 64, SLOT_COUNT = 1024, FINISH_SECONDS = 10 };
 
 typedef struct task *allocate_function(const struct ident *ident, int32_t thread, int32_t flags,
                                        size_t task_size, size_t shareds_size, task_entry *entry,
@@ -37,57 +21,83 @@ typedef struct task *allocate_function(const struct ident *ident, int32_t thread
 typedef int32_t submit_function(const struct ident *ident, int32_t thread, struct task *task,
                                 int32_t count, struct dependence *list, int32_t unaliased_count,
                                 struct dependence *unaliased_list);
+typedef void group_function(const struct ident *ident, int32_t thread);
 EXPORT allocate_function __kmpc_omp_target_task_alloc;
 EXPORT submit_function __kmpc_omp_task_with_deps;
+EXPORT group_function __kmpc_taskgroup;
 int32_t __kmpc_global_thread_num(const struct ident *ident);
-// An address inside the thread's current task, which tells that task from any other.
 void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);
 
-// What the runtime knows of a target task. It lies just before the task's shared variables.
-struct record {
-  task_entry *entry;
-  const void *parent; // null unless it may have a successor
-  int32_t dependence_count;
-  struct dependence dependences[MOST_DEPENDENCES];
-  // Set at most once. A successor cannot start, or go away, before this task ends.
-  struct record *_Atomic successor;
-  struct region *inherited;
+// A target task is one of two things, each just before the task's shared variables. A leader is in
+// libomp's memory and has a chain. A member is in the runtime's, and libomp never sees it.
+struct leader {
+  task_entry *entry; // null if it only stands for its first member
+  struct chain chain;
 };
+
+struct member {
+  struct chain_member link; // first, so that it converts to the member
+  struct task *task;
+  task_entry *entry;
+  int32_t flags;
+  int64_t device;
+};
+
+// The leader that this thread is running.
+struct run {
+  task_entry *entry; // its own, or a member's
+  struct region *unfinished;
+};
+static _Thread_local struct run *current;
 
 static allocate_function *libomp_allocate;
 static submit_function *libomp_submit;
+static group_function *libomp_group;
 static bool may_wrap, may_chain;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the next three
-static pthread_cond_t task_ended = PTHREAD_COND_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards ended_count
+static pthread_cond_t leader_ended = PTHREAD_COND_INITIALIZER;
 static uint64_t ended_count;
-// Unfinished target tasks that are the last child with dependences of their parents, by parent. A
-// collision only loses a link.
-static struct record *_Atomic tails[SLOT_COUNT];
-
 static _Atomic uint64_t created_count;
-// The entries that have been seen to start a target region. Another may be a data directive, or
-// the host's version of a region, and cannot inherit a queue.
-static task_entry *_Atomic region_entries[SLOT_COUNT];
-static _Thread_local struct record *current;
 
-static size_t slot_of(uintptr_t address) {
-  return (size_t)(address * UINT64_C(0x9e3779b97f4a7c15) >> 32) % SLOT_COUNT;
+// Each construct has an entry of its own, and does the same every time. A set may forget.
+typedef task_entry *_Atomic entry_set[SLOT_COUNT];
+// These were submitted with dependences, so libomp will hear of the next one only from the wrapper.
+static entry_set dependent_entries;
+// These began a target region. Any other may be a data directive, or a region's host version.
+static entry_set region_entries;
+
+static size_t slot_of(task_entry *entry) {
+  return (size_t)((uintptr_t)entry * UINT64_C(0x9e3779b97f4a7c15) >> 32) % SLOT_COUNT;
+}
+
+static bool set_has(entry_set set, task_entry *entry) { return set[slot_of(entry)] == entry; }
+
+static void set_add(entry_set set, task_entry *entry) {
+  if (!set_has(set, entry))
+    set[slot_of(entry)] = entry;
+}
+
+static void *find_in_libomp(const char *name, bool *is_wrapped) {
+  void *function = dlvsym(RTLD_DEFAULT, name, "VERSION");
+  if (!function) {
+    fail("the OpenMP runtime has no %s", name);
+    exit_with_failure(NULL);
+  }
+  void *first = dlsym(dlopen(NULL, RTLD_LAZY), name);
+  *is_wrapped &= first && first != function;
+  return function;
 }
 
 static void connect_once(void) {
-  libomp_allocate =
-      (allocate_function *)dlvsym(RTLD_DEFAULT, "__kmpc_omp_target_task_alloc", "VERSION");
-  libomp_submit = (submit_function *)dlvsym(RTLD_DEFAULT, "__kmpc_omp_task_with_deps", "VERSION");
-  if (!libomp_allocate || !libomp_submit) {
-    fail("the OpenMP runtime has no target tasks: %s", dlerror());
-    exit_with_failure(NULL);
-  }
+  // A chain is sound only if no library can submit a sibling or begin a taskgroup unseen.
+  bool sees_all = true;
+  libomp_allocate = (allocate_function *)find_in_libomp("__kmpc_omp_target_task_alloc", &sees_all);
+  libomp_submit = (submit_function *)find_in_libomp("__kmpc_omp_task_with_deps", &sees_all);
+  libomp_group = (group_function *)find_in_libomp("__kmpc_taskgroup", &sees_all);
   // A cancelled task goes away without running.
   may_wrap = !omp_get_cancellation();
-  // A link is sound only if no library can submit a sibling unseen.
-  void *first = dlsym(dlopen(NULL, RTLD_LAZY), "__kmpc_omp_task_with_deps");
-  may_chain = may_wrap && first && first != (void *)libomp_submit;
+  may_chain = may_wrap && sees_all;
 }
 
 static void connect_to_libomp(void) {
@@ -95,25 +105,91 @@ static void connect_to_libomp(void) {
   pthread_once(&once, connect_once);
 }
 
-static struct record *record_of(const struct task *task) {
-  return (struct record *)task->shareds - 1;
+// An address inside the thread's current task, which tells that task from any other.
+static const void *current_parent(int32_t thread) {
+  return (void *)__kmpc_omp_get_target_async_handle_ptr(thread);
 }
 
-static int32_t run_task(int32_t thread, struct task *task) {
-  struct record *record = record_of(task), *outer = current;
-  current = record;
-  int32_t result = record->entry(thread, task);
+static struct leader *leader_of(const struct task *task) {
+  return (struct leader *)task->shareds - 1;
+}
+
+static struct region *take_unfinished(struct run *run) {
+  struct region *unfinished = run->unfinished;
+  run->unfinished = NULL;
+  return unfinished;
+}
+
+static void run_body(struct run *run, int32_t thread, struct task *task, task_entry *entry) {
+  if (!set_has(region_entries, entry))
+    region_finish(take_unfinished(run));
+  run->entry = entry;
+  entry(thread, task);
+}
+
+static void run_members(struct run *run, int32_t thread, struct chain_member *link) {
+  while (link) {
+    struct member *member = (struct member *)link;
+    link = link->next;
+    run_body(run, thread, member->task, member->entry);
+    if (member->flags & TASK_HAS_DESTRUCTORS)
+      member->task->destructors(thread, member->task);
+    free(member->task);
+  }
+}
+
+static int32_t run_leader(int32_t thread, struct task *task) {
+  struct leader *leader = leader_of(task);
+  struct run run = {0}, *outer = current;
+  current = &run;
+  if (leader->entry)
+    run_body(&run, thread, task, leader->entry);
+  // Tasks can still join while the last kernel is waited for.
+  for (bool is_last_call = false, is_open = true; is_open;) {
+    struct chain_member *members = chain_take(&leader->chain, is_last_call);
+    is_open = members || !is_last_call;
+    is_last_call = !members;
+    if (members)
+      run_members(&run, thread, members);
+    else
+      region_finish(take_unfinished(&run));
+  }
   current = outer;
-  region_finish(record->inherited);
 
   pthread_mutex_lock(&lock);
-  struct record *_Atomic *tail = &tails[slot_of((uintptr_t)record->parent)];
-  if (*tail == record)
-    *tail = NULL;
   ended_count++;
-  pthread_cond_broadcast(&task_ended);
+  pthread_cond_broadcast(&leader_ended);
   pthread_mutex_unlock(&lock);
-  return result;
+  return 0;
+}
+
+static struct task *create_leader(const struct ident *ident, int32_t thread, int32_t flags,
+                                  size_t task_size, size_t shareds_size, task_entry *entry,
+                                  int64_t device) {
+  if (created_count++ == 0)
+    watch_for_exit();
+  struct task *task = libomp_allocate(ident, thread, flags, task_size,
+                                      sizeof(struct leader) + shareds_size, run_leader, device);
+  struct leader *leader = task->shareds;
+  *leader = (struct leader){.entry = entry};
+  task->shareds = leader + 1;
+  return task;
+}
+
+static size_t aligned(size_t size) {
+  return (size + TASK_ALIGNMENT - 1) / TASK_ALIGNMENT * TASK_ALIGNMENT;
+}
+
+// A member's task has no entry, which tells it from libomp's. Null if there is no memory.
+static struct task *create_member(int32_t flags, size_t task_size, size_t shareds_size,
+                                  task_entry *entry, int64_t device) {
+  size_t shareds_offset = aligned(task_size + sizeof(struct member));
+  struct task *task = aligned_alloc(TASK_ALIGNMENT, shareds_offset + aligned(shareds_size));
+  if (!task)
+    return NULL;
+  *task = (struct task){.shareds = (char *)task + shareds_offset};
+  ((struct member *)task->shareds)[-1] = (struct member){{NULL}, task, entry, flags, device};
+  return task;
 }
 
 struct task *__kmpc_omp_target_task_alloc(const struct ident *ident, int32_t thread, int32_t flags,
@@ -122,98 +198,68 @@ struct task *__kmpc_omp_target_task_alloc(const struct ident *ident, int32_t thr
   connect_to_libomp();
   if (!may_wrap)
     return libomp_allocate(ident, thread, flags, task_size, shareds_size, entry, device);
-  if (created_count++ == 0)
-    watch_for_exit();
-  struct task *task = libomp_allocate(ident, thread, flags, task_size,
-                                      sizeof(struct record) + shareds_size, run_task, device);
-  struct record *record = task->shareds;
-  *record = (struct record){.entry = entry};
-  task->shareds = record + 1;
+  // A tool expects libomp to tell it of every task.
+  observer_start();
+  struct task *task = NULL;
+  if (set_has(dependent_entries, entry) && !observed())
+    task = create_member(flags, task_size, shareds_size, entry, device);
+  return task ? task : create_leader(ident, thread, flags, task_size, shareds_size, entry, device);
+}
+
+// The task to hand to libomp, or null if this one has joined a chain.
+static struct task *enter_in_chains(const struct ident *ident, int32_t thread, struct task *task,
+                                    const struct submission *submission) {
+  struct member *member = task->entry ? NULL : (struct member *)task->shareds - 1;
+  if (chain_join(submission, member ? &member->link : NULL))
+    return NULL;
+  if (member) {
+    task = create_leader(ident, thread, member->flags & ~TASK_HAS_DESTRUCTORS, sizeof *task, 0,
+                         NULL, member->device);
+    leader_of(task)->chain.first = leader_of(task)->chain.last = &member->link;
+  } else if (task->entry == run_leader) {
+    set_add(dependent_entries, leader_of(task)->entry);
+  }
+  if (task->entry == run_leader)
+    chain_open(&leader_of(task)->chain, submission);
   return task;
-}
-
-static bool keep_dependences(struct record *record, int32_t count, const struct dependence *list) {
-  if (count > MOST_DEPENDENCES)
-    return false;
-  for (int32_t i = 0; i < count; i++) {
-    if (!list[i].address || !list[i].kind || list[i].kind & ~(DEPEND_IN | DEPEND_OUT))
-      return false;
-    record->dependences[i] = list[i];
-  }
-  record->dependence_count = count;
-  return true;
-}
-
-// The kinds, taken together, with which the task depends on this address.
-static unsigned kinds_on(const struct record *record, uintptr_t address) {
-  unsigned kinds = 0;
-  for (int32_t i = 0; i < record->dependence_count; i++)
-    if (record->dependences[i].address == address)
-      kinds |= record->dependences[i].kind;
-  return kinds;
-}
-
-// Whether `later` waits for `earlier`, and every task that will wait for `earlier` for `later` too.
-static bool covers(const struct record *later, const struct record *earlier) {
-  bool waits = false;
-  for (int32_t i = 0; i < earlier->dependence_count; i++) {
-    unsigned kinds = kinds_on(later, earlier->dependences[i].address);
-    if (kinds & DEPEND_OUT)
-      waits = true;
-    else if (!kinds || earlier->dependences[i].kind & DEPEND_OUT)
-      return false;
-  }
-  return waits;
-}
-
-// `record` is null for a task that cannot be part of a chain, which ends its parent's.
-static void append(const void *parent, struct record *record) {
-  struct record *_Atomic *slot = &tails[slot_of((uintptr_t)parent)];
-  if (!record && !*slot)
-    return;
-  pthread_mutex_lock(&lock);
-  struct record *tail = *slot;
-  bool is_sibling = tail && tail->parent == parent;
-  if (record && is_sibling && covers(record, tail))
-    tail->successor = record;
-  if (record)
-    record->parent = parent;
-  if (record || is_sibling)
-    *slot = record;
-  pthread_mutex_unlock(&lock);
 }
 
 int32_t __kmpc_omp_task_with_deps(const struct ident *ident, int32_t thread, struct task *task,
                                   int32_t count, struct dependence *list, int32_t unaliased_count,
                                   struct dependence *unaliased_list) {
   connect_to_libomp();
-  if (may_chain) {
-    bool can_link = task->entry == run_task && unaliased_count == 0 &&
-                    keep_dependences(record_of(task), count, list);
-    append((void *)__kmpc_omp_get_target_async_handle_ptr(thread),
-           can_link ? record_of(task) : NULL);
+  bool is_target_task = !task->entry || task->entry == run_leader;
+  if (may_chain && (is_target_task || any_chain_is_open())) {
+    struct submission submission = {current_parent(thread), default_device_number(), count, list};
+    if (unaliased_count) {
+      static const struct dependence everything = {.kind = DEPEND_ALL_MEMORY};
+      submission.count = 1;
+      submission.dependences = &everything;
+    }
+    task = enter_in_chains(ident, thread, task, &submission);
   }
-  return libomp_submit(ident, thread, task, count, list, unaliased_count, unaliased_list);
+  return task ? libomp_submit(ident, thread, task, count, list, unaliased_count, unaliased_list)
+              : 0;
+}
+
+// The group's end would not wait for a task that had joined a chain from before the group.
+void __kmpc_taskgroup(const struct ident *ident, int32_t thread) {
+  connect_to_libomp();
+  if (any_chain_is_open())
+    chain_close_all(current_parent(thread));
+  libomp_group(ident, thread);
 }
 
 struct region *target_task_begin_region(void) {
   if (!current)
     return NULL;
-  atomic_store_explicit(&region_entries[slot_of((uintptr_t)current->entry)], current->entry,
-                        memory_order_relaxed);
-  struct region *inherited = current->inherited;
-  current->inherited = NULL;
-  return inherited;
+  set_add(region_entries, current->entry);
+  return take_unfinished(current);
 }
 
-bool target_task_has_successor(void) {
-  const struct record *successor = current ? current->successor : NULL;
-  return successor && region_entries[slot_of((uintptr_t)successor->entry)] == successor->entry;
-}
+bool in_target_task(void) { return current != NULL; }
 
-void target_task_hand_over(struct region *unfinished) {
-  current->successor->inherited = unfinished;
-}
+void target_task_keep(struct region *unfinished) { current->unfinished = unfinished; }
 
 bool finish_target_tasks(void) {
   uint64_t goal = created_count - (current != NULL);
@@ -221,7 +267,7 @@ bool finish_target_tasks(void) {
   clock_gettime(CLOCK_REALTIME, &deadline);
   deadline.tv_sec += FINISH_SECONDS;
   pthread_mutex_lock(&lock);
-  while (ended_count < goal && pthread_cond_timedwait(&task_ended, &lock, &deadline) == 0)
+  while (ended_count < goal && pthread_cond_timedwait(&leader_ended, &lock, &deadline) == 0)
     continue;
   bool gave_up = ended_count < goal;
   pthread_mutex_unlock(&lock);
@@ -231,7 +277,7 @@ bool finish_target_tasks(void) {
            FINISH_SECONDS);
   // Other code may come to have these addresses.
   for (size_t i = 0; i < SLOT_COUNT; i++)
-    region_entries[i] = NULL;
+    dependent_entries[i] = region_entries[i] = NULL;
   return !gave_up;
 }
 

@@ -1,7 +1,7 @@
 // C++ in map clauses: `this`, references, lambdas' captures, and a static object whose destructor
 // offloads after main has returned.
 //
-// RUN: %compile-and-run | FileCheck %s
+// RUN: %compile -Wno-openmp-mapping && %t | FileCheck %s
 // SWEEP: clang
 #include "check.h"
 
@@ -41,6 +41,34 @@ template <typename Body> void on_device(Body body) {
   body();
 }
 
+// Counts its copies on the host.
+struct Counted {
+  static inline int live;
+  int value = 1;
+  Counted() { count(1); }
+  Counted(const Counted &other) : value(other.value) { count(1); }
+  Counted &operator=(const Counted &) = delete;
+  ~Counted() { count(-1); }
+  static void count(int change) {
+#if !defined(__AMDGCN__) && !defined(__NVPTX__)
+    __atomic_add_fetch(&live, change, __ATOMIC_RELAXED);
+#else
+    (void)change;
+#endif
+  }
+};
+
+void destroys_private_copies() {
+  Counted counted;
+  int sum = 0;
+  for (int i = 0; i < 10; i++) {
+#pragma omp target nowait depend(inout : sum) firstprivate(counted) map(sum)
+    sum += counted.value;
+  }
+#pragma omp taskwait
+  EXPECT(sum == 10 && Counted::live == 1);
+}
+
 } // namespace
 
 int main() {
@@ -58,6 +86,7 @@ int main() {
   EXPECT(array[1] == 3 && array[2] == 4 && scalar == 4);
   EXPECT(!omp_target_is_present(array, omp_get_default_device()));
 
+  destroys_private_copies();
   buffer.map();
   buffer.add(2);
   // CHECK: ok

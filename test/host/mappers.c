@@ -1,7 +1,8 @@
 // User-defined mappers: over one struct and over arrays, nested, named, with the map's modifiers
 // and in `target update`. Afterwards nothing is left mapped.
 //
-// RUN: %compile-and-run
+// clang cannot instrument a mapper for UBSan.
+// RUN: %compile -fno-sanitize=undefined && %t
 // SWEEP: clang
 #include "check.h"
 

@@ -1,7 +1,8 @@
 // The map clause: reference counts, modifiers, members, pointers and `declare target` variables,
 // with small maps in either of their two places.
 //
-// RUN: %compile -fopenmp-extensions -fopenmp-version=52
+// clang emits invalid code for some map clauses under UBSan.
+// RUN: %compile -fno-sanitize=undefined -fopenmp-extensions -fopenmp-version=52
 // RUN: env OMPWAVE_SMALL_MAPS=device %t
 // RUN: env OMPWAVE_SMALL_MAPS=host %t
 // SWEEP: clang

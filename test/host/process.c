@@ -2,7 +2,8 @@
 // that ends with target tasks in flight lets them finish.
 //
 // RUN: %compile
-// RUN: env OMP_TOOL=disabled %t fork-first 2>&1 | FileCheck %s --check-prefix=FIRST
+// libomp leaks in a forked child, and lists the devices when it starts a tool.
+// RUN: env OMP_TOOL=disabled ASAN_OPTIONS=detect_leaks=0 %t fork-first 2>&1 | FileCheck %s --check-prefix=FIRST
 // RUN: %t fork-later 2>&1 | FileCheck %s --check-prefix=LATER
 // RUN: %t exit 2>&1 | FileCheck %s --check-prefix=EXIT
 // RUN: %if full %{ %t stuck 2>&1 | FileCheck %s --check-prefix=STUCK %}

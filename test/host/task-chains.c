@@ -4,7 +4,7 @@
 // RUN: %compile-and-run
 // RUN: env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %t ungated
 // RUN: env OMP_CANCELLATION=true %t
-// RUN: %if simulator %{ %cc -shared -fPIC %S/../plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1 %}
+// RUN: %if simulator %{ %cc -fno-sanitize=all -shared -fPIC %S/../plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1 %}
 // RUN: %if simulator %{ SHIM_LOG=calls %S/../plugins/Inputs/with-shim.sh %simdir %t chain %}
 // RUN: %if simulator && !sanitize-thread %{ test "$(grep -c hsa_signal_wait calls)" -lt 30 %}
 // SWEEP: clang
@@ -27,7 +27,7 @@ static unsigned step(unsigned value, unsigned salt) {
 }
 #pragma omp end declare target
 
-// Holds back the tasks that depend on `*object`, so that each finds its successor submitted.
+// Holds back the tasks that depend on `*object`, so that they have time to form chains.
 static int gate_is_open, has_gate;
 static void close_gate(const unsigned *object) {
   gate_is_open = !has_gate;
@@ -68,7 +68,7 @@ static void host_in_between(unsigned *value) {
 #pragma omp task depend(in : value[0])
       EXPECT_EQ(*value, expected);
     } else if (i % 5 == 4) {
-      // This one does not cover the last, so the next reader does not wait for it.
+      // This one only reads, so it cannot join the chain.
 #pragma omp target nowait depend(in : value[0]) map(to : value[0 : 1]) map(other)
       other += *value != expected;
     }
@@ -98,16 +98,52 @@ static void mixed_maps(void) {
     EXPECT_EQ(sums[i], 300 * (i + 1));
 }
 
+// Two chains grow side by side, and each end of a taskgroup finds its own tasks finished.
+static void groups(unsigned *values) {
+  unsigned expected[2] = {values[0] = 1, values[1] = 2};
+  for (unsigned i = 0; i < 6; i++) {
+    for (unsigned round = 0; round < 4; round++) {
+      unsigned *value = &values[round % 2];
+      expected[round % 2] = step(expected[round % 2], i);
+#pragma omp target nowait depend(inout : value[0]) is_device_ptr(value)
+      *value = step(*value, i);
+    }
+#pragma omp taskgroup
+    {
+#pragma omp target nowait depend(inout : values[0]) is_device_ptr(values)
+      values[0] = step(values[0], i);
+    }
+    expected[0] = step(expected[0], i);
+    EXPECT_EQ(values[0], expected[0]);
+  }
+#pragma omp taskwait
+  EXPECT_EQ(values[1], expected[1]);
+}
+
+// Each task takes the default device of the moment when it was created.
+static void changing_devices(void) {
+  int on_host[6] = {0}, device = omp_get_default_device();
+  close_gate(state);
+  for (int i = 0; i < 6; i++) {
+    omp_set_default_device(i / 2 == 1 ? omp_get_initial_device() : device);
+#pragma omp target nowait depend(inout : state[0]) map(from : on_host[i : 1])
+    on_host[i] = omp_is_initial_device();
+  }
+  open_gate();
+  EXPECT(!memcmp(on_host, (int[]){0, 0, 1, 1, 0, 0}, sizeof on_host));
+}
+
 int main(int count, char **arguments) {
   has_gate = strcmp(arguments[count - 1], "ungated") != 0;
   if (strcmp(arguments[count - 1], "chain") == 0) {
-    // Each is too short to fill a queue, which would be another reason to wait.
-    for (int i = 0; i < 5; i++)
-      chain(30);
+    chain(200);
     return finish_on_device();
   }
   chain(600);
-  host_in_between(llvm_omp_target_alloc_host(sizeof(unsigned), omp_get_default_device()));
+  unsigned *values = llvm_omp_target_alloc_host(2 * sizeof *values, omp_get_default_device());
+  host_in_between(values);
+  groups(values);
+  changing_devices();
   mixed_maps();
   return finish_on_device();
 }
