@@ -31,12 +31,17 @@ function(add_device_bitcode bitcode version vendor)
       COMMENT "Building ${source} for ${name}, clang ${version}")
     list(APPEND objects "${object}")
   endforeach()
+  file(GLOB ir CONFIGURE_DEPENDS *.ll ${vendor}/*.ll)
   # This pipeline leaves unrolling and __builtin_constant_p to the link, which sees the program.
-  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} full_lto.ll VERBATIM
-    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} "${CMAKE_CURRENT_SOURCE_DIR}/full_lto.ll"
-            --suppress-warnings -o "${dir}/linked.bc" # that file names no target
+  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} ${ir} VERBATIM
+    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} ${ir}
+            --suppress-warnings -o "${dir}/linked.bc" # the .ll files name no target
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" "-passes=thinlto-pre-link<O2>" "${dir}/linked.bc"
-            -module-summary -o "${bitcode}")
+            -o "${dir}/optimised.bc"
+    # OpenMPOpt replaces a pointer parameter by a global, yet goes on trusting that the function
+    # touches only its arguments, and then deletes calls to it.
+    COMMAND "${OMPWAVE_CLANG_${version}_OPT}" -passes=forceattrs -force-remove-attribute=memory
+            "${dir}/optimised.bc" -module-summary -o "${bitcode}")
 endfunction()
 
 function(add_device_library version)

@@ -27,6 +27,9 @@
 #else
 #define EXTERN_INLINE EXTERN __attribute__((always_inline))
 #endif
+// An entry point that OpenMPOpt looks for or adds calls to, so that calls to it must outlive the
+// library's own build. OpenMPOpt takes noinline off again, and the link takes weak off.
+#define EXTERN_OPAQUE EXTERN __attribute__((noinline, weak))
 // Marks a pointer's target as LDS, the memory of a team.
 #define LDS __attribute__((address_space(3)))
 // A variable in LDS. It holds junk when a kernel starts.

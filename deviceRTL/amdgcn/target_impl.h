@@ -36,6 +36,8 @@ enum {
 // Whether a lane may wait for another lane of its wave. Here they share one program counter.
 #define LANES_ADVANCE_INDEPENDENTLY false
 
+// Marks a pointer's target as on the stack.
+#define PRIVATE __attribute__((address_space(5)))
 #define CONSTANT __attribute__((address_space(4)))
 
 INLINE const CONSTANT struct implicit_arguments *implicit_arguments(void) {
@@ -119,16 +121,37 @@ INLINE void __kmpc_impl_acquire(enum scope scope) { FENCE(__ATOMIC_ACQUIRE, scop
 // Sequentially consistent.
 INLINE void __kmpc_impl_fence(enum scope scope) { FENCE(__ATOMIC_SEQ_CST, scope); }
 
+// OpenMPOpt deletes an acquire fence right behind an aligned barrier. From gfx10 on, the waves of a
+// block may have different caches and need that fence, so something is put in between.
+INLINE void acquire_after_barrier(void) {
+#ifndef __GFX9__
+  __builtin_amdgcn_wave_barrier();
+#endif
+  __kmpc_impl_acquire(SCOPE_TEAM);
+}
+
 // Waits for every wave of the block that has not ended, at this barrier or another, and orders
 // memory among them.
 INLINE void __kmpc_impl_barrier(void) {
   __kmpc_impl_release(SCOPE_TEAM);
   __builtin_amdgcn_s_barrier();
-  __kmpc_impl_acquire(SCOPE_TEAM);
+  acquire_after_barrier();
 }
 
 // The same, where every thread of the block reaches this very call.
-INLINE void __kmpc_impl_aligned_barrier(void) { __kmpc_impl_barrier(); }
+DEVICE void __kmpc_impl_aligned_s_barrier(void);
+INLINE void __kmpc_impl_aligned_barrier(void) {
+  __kmpc_impl_release(SCOPE_TEAM);
+  __kmpc_impl_aligned_s_barrier();
+  acquire_after_barrier();
+}
+
+// An aligned barrier that orders only LDS, and that OpenMPOpt can remove whole.
+INLINE void __kmpc_impl_lds_barrier(void) {
+  __kmpc_impl_release(SCOPE_TEAM);
+  __kmpc_impl_aligned_s_barrier();
+  __kmpc_impl_acquire(SCOPE_TEAM);
+}
 
 // Lets other waves run; for the body of a spin loop.
 INLINE void __kmpc_impl_pause(void) { __builtin_amdgcn_s_sleep(1); }

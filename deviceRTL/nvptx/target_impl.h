@@ -20,6 +20,8 @@
 
 #define LANES_ADVANCE_INDEPENDENTLY true
 
+#define PRIVATE // the stack has plain addresses until late in the back end
+
 #define SPECIAL_REGISTER(name, dim)                                                                \
   (uint32_t)((dim) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                                      \
              : (dim) == 1 ? __nvvm_read_ptx_sreg_##name##_y()                                      \
@@ -68,6 +70,7 @@ INLINE void __kmpc_impl_acquire(enum scope scope) { __kmpc_impl_fence(scope); }
 // barrier.sync, unlike bar.sync, lets the lanes of a warp arrive from different places.
 INLINE void __kmpc_impl_barrier(void) { __nvvm_barrier_sync(0); }
 INLINE void __kmpc_impl_aligned_barrier(void) { __syncthreads(); }
+INLINE void __kmpc_impl_lds_barrier(void) { __syncthreads(); }
 
 // clang has no builtin for it, and OpenMPOpt takes inline assembly for a call to an unknown
 // function.

@@ -49,11 +49,11 @@ EXTERN void __kmpc_barrier(const struct ident *loc, int32_t gtid) {
   team_barrier(current_team().shape);
 }
 
-EXTERN NOINLINE void __kmpc_barrier_simple_spmd(const struct ident *loc, int32_t gtid) {
+EXTERN_OPAQUE void __kmpc_barrier_simple_spmd(const struct ident *loc, int32_t gtid) {
   __kmpc_impl_aligned_barrier();
 }
 
-EXTERN NOINLINE void __kmpc_barrier_simple_generic(const struct ident *loc, int32_t gtid) {
+EXTERN_OPAQUE void __kmpc_barrier_simple_generic(const struct ident *loc, int32_t gtid) {
   __kmpc_impl_barrier();
 }
 

@@ -17,9 +17,11 @@ DEVICE void __ompwave_reset_barrier(void);
 DEVICE void __ompwave_counting_barrier(uint32_t size);
 
 // The hardware's barrier takes in the whole block, and cannot be left by way of cancellation.
+INLINE bool uses_hardware_barrier(uint32_t shape) { return shape == WHOLE_BLOCK && !may_cancel(); }
+
 INLINE void team_barrier(uint32_t shape) {
-  if (shape == WHOLE_BLOCK && !may_cancel())
-    __kmpc_impl_barrier();
+  if (uses_hardware_barrier(shape))
+    __kmpc_impl_aligned_barrier();
   else if (shape != 1)
     __ompwave_counting_barrier(size_of_shape(shape));
 }

@@ -10,9 +10,10 @@
 #define FOR_EACH_KEPT_LDS(X)                                                                       \
   X(main_area)                                                                                     \
   X(team_area)                                                                                     \
-  X(__ompwave_dynamic_lds) X(initial_task) X(region_icvs) X(source_list) X(last_flag) X(posted)    \
-      X(running_total) X(counts) X(nest_depth) X(loop) X(turn) X(posted_arguments)                 \
-          X(argument_area)
+  X(__ompwave_dynamic_lds)                                                                         \
+  X(initial_task)                                                                                  \
+  X(region_icvs) X(source_list) X(last_flag) X(posted) X(__ompwave_chunk_frame) X(counts)          \
+      X(nest_depth) X(loop) X(turn) X(posted_arguments) X(argument_area)
 
 #define DECLARE_KEEPER(variable) DEVICE void __ompwave_keep_##variable(void);
 FOR_EACH_KEPT_LDS(DECLARE_KEEPER)

@@ -43,14 +43,15 @@ INLINE void reset_block(const struct kernel_environment *kernel,
   __ompwave_may_nest = kernel->may_use_nested_parallelism;
   __ompwave_launch = launch;
   __ompwave_parallel_level = 0;
-  __ompwave_outermost_shape = 1;
+  __ompwave_is_one_region = kernel->exec_mode == EXEC_MODE_SPMD && kernel->max_threads != 1;
+  __ompwave_outermost_shape = kernel->exec_mode == EXEC_MODE_SPMD ? WHOLE_BLOCK : 1;
   __ompwave_reset_tasks();
   __ompwave_reset_barrier();
   __ompwave_reset_criticals();
   __ompwave_reset_distribute(kernel);
-  __ompwave_reset_reductions();
+  __ompwave_reduced_size = 0;
   __ompwave_reset_team_memory();
-  __kmpc_impl_aligned_barrier();
+  __kmpc_impl_lds_barrier();
 }
 
 EXTERN_INLINE int32_t __kmpc_target_init(const struct kernel_environment *kernel,

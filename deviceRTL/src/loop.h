@@ -56,7 +56,6 @@ struct chunks {
   uint64_t size; // 0 if the kernel has no such loop
   struct range left;
   bool are_ordered; // each ends before the next begins
-  bool has_last;    // the loop's last iteration is among them
 };
 
 DEVICE void __ompwave_reset_distribute(const struct kernel_environment *kernel);
@@ -65,7 +64,7 @@ DEVICE void __ompwave_reset_distribute(const struct kernel_environment *kernel);
 // __ompwave_next_chunk sets them, and tells whether that chunk is the team's final one.
 DEVICE struct chunks __ompwave_take_chunks(void **arguments);
 DEVICE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments);
-DEVICE void __ompwave_end_chunks(const struct chunks *chunks);
+DEVICE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_last);
 
 // A worksharing loop tells whether the calling thread ran its last iteration.
 DEVICE void __ompwave_note_last_iteration(bool is_last);

@@ -5,7 +5,6 @@
 #include "kept_lds.h"
 #include "loop.h"
 #include "outlined.h"
-#include "reduction.h"
 #include "task_dependences.h"
 
 struct request {
@@ -13,6 +12,9 @@ struct request {
   int32_t thread_count; // -1 without a num_threads clause
   bool strict;
 };
+
+DEVICE PRIVATE struct chunk_frame *SHARED __ompwave_chunk_frame;
+KEEP_LDS(__ompwave_chunk_frame);
 
 // The main thread's message to the workers. It is volatile because OpenMPOpt deletes stores that
 // nothing reads before it adds the state machine that reads them.
@@ -30,8 +32,7 @@ enum kind {
   NESTED,
   GENERIC,
   SPMD,
-  // clang makes a kernel SPMD only if one region is all that it does. No thread needs to wait for
-  // the others afterwards: a teams reduction has a barrier of its own.
+  // No thread needs to wait for the others afterwards: a teams reduction has a barrier of its own.
   WHOLE_KERNEL,
 };
 
@@ -67,11 +68,14 @@ INLINE void close_region(void) {
 }
 
 // Every thread of an SPMD block calls it. The sequential part of such a kernel changes no ICV.
-INLINE uint32_t open_spmd_region(struct request request) {
+INLINE uint32_t open_spmd_region(struct request request, enum kind kind) {
   uint32_t wanted = wanted_size(request, (struct icvs){0});
   uint32_t shape = wanted < MAX_THREADS_PER_TEAM && wanted < slot_count() ? wanted : WHOLE_BLOCK;
   check_size(request, size_of_shape(shape));
-  __kmpc_impl_aligned_barrier();
+  // A slower thread may still be asking for the level. Before a kernel's only region that can
+  // happen just in kind_of_region and in the clauses.
+  if (kind == SPMD || __ompwave_may_nest || !__builtin_constant_p(wanted))
+    __kmpc_impl_lds_barrier();
   open_region(shape);
   return shape;
 }
@@ -79,7 +83,7 @@ INLINE uint32_t open_spmd_region(struct request request) {
 INLINE bool takes_part(uint32_t shape) { return shape == WHOLE_BLOCK || thread_slot() < shape; }
 
 INLINE void close_spmd_region(void) {
-  __kmpc_impl_aligned_barrier();
+  __kmpc_impl_lds_barrier();
   close_region();
   __kmpc_impl_aligned_barrier();
 }
@@ -108,11 +112,11 @@ INLINE void run_on_workers(struct outlined body, void *wrapper, uint32_t size) {
 
 // Runs the body once, or once for each of `chunks`. A loop here, unlike clang's around the region,
 // has a frame that outlasts a chunk, in which a reduction can keep each thread's total.
-INLINE void run_here(struct outlined body, struct chunks *chunks, struct running_total *total,
+INLINE void run_here(struct outlined body, struct chunks *chunks, struct chunk_frame *frame,
                      uint32_t shape, bool is_nested) {
   for (;;) {
     bool is_final = !chunks->size || __ompwave_next_chunk(chunks, body.arguments);
-    total->is_final = is_final;
+    frame->is_final = is_final;
     call_outlined(body);
     if (is_nested)
       finish_tasks();
@@ -134,8 +138,8 @@ __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition, int
   struct request request = {condition, thread_count, strict};
   struct outlined outlined = {body, arguments, argument_count};
   enum kind kind = kind_of_region(wrapper);
-  uint32_t shape = 1, words[RUNNING_TOTAL_WORDS];
-  struct running_total total = {.words = words};
+  uint32_t shape = 1, total[RUNNING_TOTAL_WORDS];
+  struct chunk_frame frame = {.total = (PRIVATE uint32_t *)total};
   struct chunks chunks = {0};
   struct task nested, *encountering = NULL;
 
@@ -145,18 +149,19 @@ __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition, int
   } else if (kind == GENERIC) {
     shape = open_generic_region(request, &encountering);
   } else {
-    shape = open_spmd_region(request);
+    shape = open_spmd_region(request, kind);
+    if (__ompwave_is_one_region)
+      __ompwave_chunk_frame = (PRIVATE struct chunk_frame *)&frame;
     if (kind == WHOLE_KERNEL)
       chunks = __ompwave_take_chunks(arguments);
-    if (chunks.size)
-      __ompwave_keep_total_in(&total);
-    __kmpc_impl_aligned_barrier();
+    else
+      __kmpc_impl_aligned_barrier();
   }
 
   if (kind == GENERIC && shape > 1)
     run_on_workers(outlined, wrapper, shape);
   else if (kind == GENERIC || kind == NESTED || takes_part(shape))
-    run_here(outlined, &chunks, &total, shape, kind == NESTED);
+    run_here(outlined, &chunks, &frame, shape, kind == NESTED);
 
   if (kind == NESTED) {
     __ompwave_leave_task(&nested);
@@ -166,7 +171,7 @@ __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition, int
   } else if (kind == SPMD) {
     close_spmd_region();
   } else {
-    __ompwave_end_chunks(&chunks);
+    __ompwave_end_chunks(&chunks, frame.ran_last);
   }
 }
 
@@ -178,12 +183,12 @@ __kmpc_parallel_51(const struct ident *loc, int32_t gtid, int32_t condition, int
                      argument_count, false);
 }
 
-EXTERN NOINLINE bool __kmpc_kernel_parallel(void **wrapper) {
+EXTERN_OPAQUE bool __kmpc_kernel_parallel(void **wrapper) {
   *wrapper = posted_wrapper;
   return *wrapper && thread_slot() < posted_size;
 }
 
-EXTERN NOINLINE void __kmpc_kernel_end_parallel(void) { __ompwave_end_implicit_task(); }
+EXTERN_OPAQUE void __kmpc_kernel_end_parallel(void) { __ompwave_end_implicit_task(); }
 
 EXTERN void __kmpc_get_shared_variables(void ***arguments) { *arguments = posted_arguments; }
 

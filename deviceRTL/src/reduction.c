@@ -10,76 +10,71 @@
 #include "barrier.h"
 #include "bits.h"
 #include "kept_lds.h"
+#include "parallel.h"
 
 // What the shuffle function does with the values that came back. REPLACE holds for a lane number
 // that is not below the request.
 enum action { COMBINE = 0, REPLACE = 1, IGNORE = 3 };
 enum { HIGHEST_LANE = -1 };
 
-// A request is a source, a number of lanes and a distance. A plain distance asks for the lane that
-// far above among the active lanes.
-enum source { FROM_LANE, FROM_WAVE_OF_TEAM, FROM_WAVE_OF_BLOCK, FROM_TOTAL, INTO_TOTAL };
-enum { LANES_SHIFT = 6, SOURCE_SHIFT = 13 };
+// A request is a source and a distance, and always a constant, so that inlining leaves one case. A
+// plain distance asks for the lane that far above among the active lanes.
+enum source { FROM_ACTIVE_LANE, FROM_LANE, FROM_WAVE, FROM_TOTAL, INTO_TOTAL };
+enum { SOURCE_SHIFT = 8, AMONG_BLOCK = 1 << 12 }; // not among the outermost team
 
 static SHARED struct {
   uint64_t of_wave[DS_Max_Warp_Number];
 } posted;
-static struct running_total *SHARED running_total;
-static SHARED bool has_running_total;
-DEVICE SHARED uint32_t __ompwave_reduced_size;
 KEEP_LDS(posted);
-KEEP_LDS(running_total);
+DEVICE SHARED uint32_t __ompwave_reduced_size;
 
-DEVICE_INLINE void __ompwave_reset_reductions(void) {
-  has_running_total = false;
-  __ompwave_reduced_size = 0;
+INLINE __kmpc_impl_lanemask_t lanes_of(uint32_t shape) {
+  return shape == WHOLE_BLOCK ? __kmpc_impl_all_lanes : bits_below(shape - wave_id() * WARPSIZE);
 }
 
-DEVICE_INLINE void __ompwave_keep_total_in(struct running_total *total) {
-  running_total = total;
-  has_running_total = true;
-}
-
-INLINE uint32_t from_lane(uint32_t value, uint32_t lanes, uint32_t distance) {
-  return __kmpc_impl_shuffle_down(lanes ? bits_below(lanes) : __kmpc_impl_active_lanes(), value,
-                                  distance);
-}
-
-INLINE void barrier_for(enum source source) {
-  if (source == FROM_WAVE_OF_BLOCK)
-    __kmpc_impl_barrier();
+INLINE void barrier_for(bool among_block) {
+  if (among_block || uses_hardware_barrier(__ompwave_outermost_shape))
+    __kmpc_impl_lds_barrier();
   else
     team_barrier(__ompwave_outermost_shape);
 }
 
 // Lane n gets the value of the first lane of the wave that is n + distance above its own.
-INLINE uint64_t from_wave(uint64_t value, enum source source, uint32_t distance) {
-  barrier_for(source); // the previous piece has been read
+INLINE uint64_t from_wave(uint64_t value, uint32_t distance, bool among_block) {
+  barrier_for(among_block); // the previous piece has been read
   if (lane_id() == 0)
     posted.of_wave[wave_id()] = value;
-  barrier_for(source);
+  barrier_for(among_block);
   return posted.of_wave[(wave_id() + lane_id() + distance) % DS_Max_Warp_Number];
 }
 
 INLINE uint32_t through_total(uint32_t value, enum source source) {
-  uint32_t *word = &running_total->words[running_total->cursor++ % RUNNING_TOTAL_WORDS];
+  PRIVATE struct chunk_frame *frame = __ompwave_chunk_frame;
+  PRIVATE uint32_t *word = &frame->total[frame->total_cursor++ % RUNNING_TOTAL_WORDS];
   if (source == INTO_TOTAL)
     *word = value;
   return *word;
 }
 
+INLINE uint32_t serve_word(uint32_t value, enum source source, uint32_t distance,
+                           bool among_block) {
+  if (source == FROM_TOTAL || source == INTO_TOTAL)
+    return through_total(value, source);
+  __kmpc_impl_lanemask_t lanes =
+      source == FROM_ACTIVE_LANE ? __kmpc_impl_active_lanes()
+                                 : lanes_of(among_block ? WHOLE_BLOCK : __ompwave_outermost_shape);
+  return __kmpc_impl_shuffle_down(lanes, value, distance);
+}
+
 INLINE uint64_t serve(uint64_t value, bool is_wide, uint16_t request) {
-  enum source source = request >> SOURCE_SHIFT;
-  uint32_t lanes = request % (1 << SOURCE_SHIFT) >> LANES_SHIFT;
-  uint32_t distance = request % (1 << LANES_SHIFT);
-  if (source == FROM_WAVE_OF_TEAM || source == FROM_WAVE_OF_BLOCK)
-    return from_wave(value, source, distance);
-  uint32_t halves[2] = {(uint32_t)value, (uint32_t)(value >> 32)};
-#pragma unroll
-  for (int i = 0; i <= is_wide; i++)
-    halves[i] = source == FROM_LANE ? from_lane(halves[i], lanes, distance)
-                                    : through_total(halves[i], source);
-  return (uint64_t)halves[1] << 32 | halves[0];
+  enum source source = request % AMONG_BLOCK >> SOURCE_SHIFT;
+  uint32_t distance = request % (1 << SOURCE_SHIFT);
+  bool among_block = request & AMONG_BLOCK;
+  if (source == FROM_WAVE)
+    return from_wave(value, distance, among_block);
+  uint64_t low = serve_word((uint32_t)value, source, distance, among_block);
+  uint64_t high = is_wide ? serve_word((uint32_t)(value >> 32), source, distance, among_block) : 0;
+  return high << 32 | low;
 }
 
 EXTERN_INLINE int32_t __kmpc_shuffle_int32(int32_t value, int16_t request, int16_t width) {
@@ -93,63 +88,58 @@ EXTERN_INLINE int64_t __kmpc_shuffle_int64(int64_t value, int16_t request, int16
 struct values {
   void **list;
   shuffle_function *shuffle;
+  bool among_block;
 };
 
-INLINE void fetch(struct values values, enum source source, uint32_t lanes, uint32_t distance,
-                  enum action action) {
-  __builtin_assume(lanes <= WARPSIZE && distance < WARPSIZE);
-  uint32_t request = source << SOURCE_SHIFT | lanes << LANES_SHIFT | distance;
-  [[clang::always_inline]] values.shuffle(values.list, HIGHEST_LANE, (int16_t)request,
-                                          (int16_t)action);
+INLINE void fetch(struct values values, enum source source, uint32_t distance, enum action action) {
+  uint32_t request = values.among_block * AMONG_BLOCK | source << SOURCE_SHIFT | distance;
+  values.shuffle(values.list, HIGHEST_LANE, (int16_t)request, (int16_t)action);
 }
 
-// An operator may have side effects or trap on junk, so it sees only values that count.
-INLINE enum action step_of_tree(uint32_t index, uint32_t distance, uint32_t count) {
-  return index < MIN(distance, count - distance) ? COMBINE : IGNORE;
+// An operator may trap on junk, so it sees only the values of the first `count` slots.
+INLINE void step_of_tree(struct values values, uint32_t distance, uint32_t count) {
+  if (distance < WARPSIZE && distance < count)
+    fetch(values, thread_per_wave() ? FROM_WAVE : FROM_LANE, distance,
+          thread_slot() < count - distance ? COMBINE : IGNORE);
 }
 
-INLINE uint32_t widest_step(uint32_t count) { return count > 1 ? 1U << last_bit(count - 1) : 0; }
-
-// The first `count` lanes of a wave call it.
-INLINE void combine_lanes(struct values values, uint32_t count) {
-  __builtin_assume(count > 0);
-  for (uint32_t distance = widest_step(count); distance > 0; distance /= 2)
-    fetch(values, FROM_LANE, count, distance, step_of_tree(lane_id(), distance, count));
-}
-
+// Each wave combines its lanes, and then the first wave combines what the waves found. With one
+// thread on each wave, there are few enough slots for the first round to combine them all.
 DEVICE_INLINE void __ompwave_combine_slots(void **list, shuffle_function *shuffle, uint32_t count,
-                                           bool whole_block) {
-  struct values values = {list, shuffle};
-  enum source waves_source = whole_block ? FROM_WAVE_OF_BLOCK : FROM_WAVE_OF_TEAM;
-  if (thread_per_wave()) {
-    for (uint32_t distance = widest_step(count); distance > 0; distance /= 2)
-      fetch(values, waves_source, 0, distance, step_of_tree(wave_id(), distance, count));
-    return;
+                                           bool among_block) {
+  struct values values = {list, shuffle, among_block};
+#pragma nounroll
+  for (;;) {
+    step_of_tree(values, 32, count);
+    step_of_tree(values, 16, count);
+    step_of_tree(values, 8, count);
+    step_of_tree(values, 4, count);
+    step_of_tree(values, 2, count);
+    step_of_tree(values, 1, count);
+    if (count <= WARPSIZE)
+      return;
+    count = (count + WARPSIZE - 1) / WARPSIZE;
+    fetch(values, FROM_WAVE, 0, thread_slot() < count ? REPLACE : IGNORE);
+    if (wave_id() > 0)
+      return;
   }
-  if (thread_slot() < count)
-    combine_lanes(values, MIN(count - wave_id() * WARPSIZE, (uint32_t)WARPSIZE));
-  if (count <= WARPSIZE)
-    return;
-  uint32_t waves = (count + WARPSIZE - 1) / WARPSIZE;
-  fetch(values, waves_source, 0, 0, thread_slot() < waves ? REPLACE : IGNORE);
-  if (thread_slot() < waves)
-    combine_lanes(values, waves);
 }
 
 // True if the values have gone into the running total. Otherwise the total has gone into them.
 INLINE bool put_off(struct values values, uint64_t size) {
-  if (!has_running_total || size > RUNNING_TOTAL_WORDS * sizeof(uint32_t))
+  if (!__ompwave_is_one_region || size > RUNNING_TOTAL_WORDS * sizeof(uint32_t))
     return false;
-  struct running_total *total = running_total;
-  total->cursor = 0;
-  if (total->is_started)
-    fetch(values, FROM_TOTAL, 0, 0, COMBINE);
-  if (total->is_final)
+  PRIVATE struct chunk_frame *frame = __ompwave_chunk_frame;
+  frame->total_cursor = 0;
+  if (frame->has_total)
+    fetch(values, FROM_TOTAL, 0, COMBINE);
+  if (frame->is_final)
     return false;
-  total->cursor = 0;
-  fetch(values, INTO_TOTAL, 0, 0, IGNORE);
-  total->is_started = total->cursor <= RUNNING_TOTAL_WORDS; // a narrow piece takes a whole word
-  return total->is_started;
+  frame->total_cursor = 0;
+  fetch(values, INTO_TOTAL, 0, IGNORE);
+  frame->has_total =
+      frame->total_cursor <= RUNNING_TOTAL_WORDS; // a narrow piece takes a whole word
+  return frame->has_total;
 }
 
 EXTERN_INLINE int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(const struct ident *loc, uint64_t size,
@@ -157,7 +147,7 @@ EXTERN_INLINE int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(const struct ident 
                                                              void *copy_between_waves) {
   if (in_nested_region())
     return true;
-  if (put_off((struct values){list, shuffle}, size))
+  if (put_off((struct values){list, shuffle, false}, size))
     return false;
   struct team team = current_team();
   __ompwave_reduced_size = (uint32_t)size;

@@ -5,7 +5,7 @@
 #include "task_dependences.h"
 
 EXTERN int32_t __kmpc_masked(const struct ident *loc, int32_t gtid, int32_t filter) {
-  return __ompwave_thread_num() == (uint32_t)filter;
+  return current_team().thread == (uint32_t)filter;
 }
 
 EXTERN int32_t __kmpc_master(const struct ident *loc, int32_t gtid) {

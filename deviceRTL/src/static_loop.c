@@ -1,7 +1,14 @@
 // Loops whose iterations are shared out by arithmetic alone: static schedules and distribute.
 #include "kept_lds.h"
 #include "loop.h"
+#include "parallel.h"
 #include "team.h"
+
+struct loop {
+  struct range all;
+  uint64_t chunk; // 0 for one part each
+  bool is_wide;   // its index has 64 bits
+};
 
 // What clang's code gets: it runs `range`, moves both bounds by `stride`, and goes on while the
 // lower is inside the loop.
@@ -13,7 +20,6 @@ struct share {
 
 // In a kernel that clang made SPMD, a distribute loop holds nothing but a parallel region. Such a
 // loop goes round once, and the region runs all of the team's chunks.
-static SHARED bool region_runs_chunks;
 static SHARED uint32_t default_chunk_size;
 static SHARED uint64_t chunk_size; // 0 until such a loop has begun
 
@@ -23,14 +29,12 @@ static SHARED uint64_t chunk_size; // 0 until such a loop has begun
 static int32_t *SHARED last_flag;
 KEEP_LDS(last_flag);
 
-// `distribute simd` is SPMD without a region, and has one thread.
 DEVICE_INLINE void __ompwave_reset_distribute(const struct kernel_environment *kernel) {
-  region_runs_chunks = kernel->exec_mode == EXEC_MODE_SPMD && kernel->max_threads != 1;
   default_chunk_size = (uint32_t)kernel->max_threads;
   chunk_size = 0;
 }
 
-// `chunk` is 0 for one part each. The stride never leads beyond the first index after the loop,
+// The stride never leads beyond the first index after the loop,
 // which the index type can hold.
 INLINE struct share share_of(struct range all, uint64_t chunk, uint32_t index, uint32_t count) {
   struct share share;
@@ -47,6 +51,12 @@ INLINE struct share share_of(struct range all, uint64_t chunk, uint32_t index, u
   return share;
 }
 
+// The same for chunks of one iteration, where no index comes near the limit of its type.
+INLINE struct share cyclic_share(struct range all, uint32_t index, uint32_t count) {
+  return (struct share){
+      {all.first + index, all.first + index}, count, (all.last - all.first) % count == index};
+}
+
 INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
   int32_t kind = schedule & SCHEDULE_KIND_MASK;
   if (kind == SCHEDULE_STATIC || kind == SCHEDULE_DISTRIBUTE)
@@ -54,20 +64,22 @@ INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
   return chunk > 0 ? (uint64_t)chunk : 1;
 }
 
-INLINE struct share share_of_thread(struct range all, uint64_t chunk, int32_t *is_last) {
+INLINE struct share share_of_thread(struct loop loop, int32_t *is_last) {
   struct team team = current_team();
-  struct share share = share_of(all, chunk, team.thread, team.size);
+  struct share share = loop.chunk == 1 && loop.is_wide
+                           ? cyclic_share(loop.all, team.thread, team.size)
+                           : share_of(loop.all, loop.chunk, team.thread, team.size);
   __ompwave_note_last_iteration(share.has_last);
   return share;
 }
 
-INLINE struct share share_of_team(struct range all, uint64_t chunk, int32_t *is_last) {
-  struct share share = share_of(all, chunk, team_id(), team_count());
-  if (region_runs_chunks) {
-    chunk_size = chunk ? chunk : UINT64_MAX;
+INLINE struct share share_of_team(struct loop loop, int32_t *is_last) {
+  struct share share = share_of(loop.all, loop.chunk, team_id(), team_count());
+  if (__ompwave_is_one_region) {
+    chunk_size = loop.chunk ? loop.chunk : UINT64_MAX;
     last_flag = is_last;
-    share.range.last = chunk ? all.last : share.range.last;
-    share.stride = all.last - share.range.first + 1;
+    share.range.last = loop.chunk ? loop.all.last : share.range.last;
+    share.stride = loop.all.last - share.range.first + 1;
   }
   return share;
 }
@@ -77,14 +89,11 @@ INLINE struct share share_of_team(struct range all, uint64_t chunk, int32_t *is_
 DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
   if (!chunk_size)
     return (struct chunks){0};
-  struct chunks chunks = {
+  return (struct chunks){
       .size = chunk_size,
       .left = {(uintptr_t)arguments[0], (uintptr_t)arguments[1]},
       .are_ordered = chunk_size != default_chunk_size && chunk_size != __kmpc_impl_block_size(0),
-      .has_last = *last_flag,
   };
-  *last_flag = false;
-  return chunks;
 }
 
 DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments) {
@@ -97,22 +106,24 @@ DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments)
 }
 
 DEVICE_INLINE void __ompwave_note_last_iteration(bool is_last) {
-  if (chunk_size && !in_nested_region())
-    *last_flag = is_last;
+  if (__ompwave_is_one_region && !in_nested_region())
+    __ompwave_chunk_frame->ran_last = is_last;
 }
 
-DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks) {
+DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_last) {
   if (chunks->size)
-    *last_flag = *last_flag && chunks->has_last;
+    *last_flag &= ran_last;
 }
 
+// An empty loop keeps its bounds. That is tested last, so that the stores to LDS are on every path.
 #define DEFINE_STATIC_INIT(name, share_function, index, step)                                      \
   inline STATIC_INIT(name, index, step) {                                                          \
+    __builtin_assume(*lower >= 0);                                                                 \
+    struct loop loop = {                                                                           \
+        {(uint64_t)(*lower), (uint64_t)(*upper)}, chunk_of(schedule, chunk), sizeof(index) == 8};  \
+    struct share share = share_function(loop, is_last);                                            \
     if (*upper < *lower)                                                                           \
       return;                                                                                      \
-    __builtin_assume(*lower >= 0);                                                                 \
-    struct range all = {(uint64_t)(*lower), (uint64_t)(*upper)};                                   \
-    struct share share = share_function(all, chunk_of(schedule, chunk), is_last);                  \
     *lower = (index)share.range.first;                                                             \
     *upper = (index)share.range.last;                                                              \
     *stride = (step)share.stride;                                                                  \

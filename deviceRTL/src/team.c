@@ -4,14 +4,19 @@
 DEVICE SHARED uint8_t __ompwave_exec_mode;
 DEVICE SHARED uint8_t __ompwave_may_nest;
 DEVICE struct launch_environment *SHARED __ompwave_launch;
+DEVICE SHARED bool __ompwave_is_one_region;
 DEVICE SHARED uint8_t __ompwave_parallel_level;
 DEVICE SHARED uint32_t __ompwave_outermost_shape;
 
 DEVICE_INLINE bool __ompwave_is_main_thread(void) {
   return !is_spmd() && thread_slot() == main_slot();
 }
-DEVICE_INLINE uint32_t __ompwave_thread_num(void) { return current_team().thread; }
-DEVICE_INLINE uint32_t __ompwave_team_size(void) { return current_team().size; }
+DEVICE_INLINE uint32_t __ompwave_thread_num(void) {
+  return __ompwave_parallel_level ? current_team().thread : 0;
+}
+DEVICE_INLINE uint32_t __ompwave_team_size(void) {
+  return __ompwave_parallel_level ? current_team().size : 1;
+}
 
 EXTERN int8_t __kmpc_is_spmd_exec_mode(void) { return is_spmd(); }
 EXTERN int32_t __kmpc_global_thread_num(const struct ident *loc) { return (int32_t)thread_slot(); }

@@ -14,11 +14,17 @@ extern DEVICE LDS uint8_t __ompwave_exec_mode;
 extern DEVICE LDS uint8_t __ompwave_may_nest;
 extern DEVICE struct launch_environment *LDS __ompwave_launch;
 
+// clang makes a kernel SPMD only if one parallel region is all that it does, or if it is a simd
+// loop with one thread. This is true of the first kind.
+extern DEVICE LDS bool __ompwave_is_one_region;
+
 // 0, or 1 in the outermost region, with OMP_ACTIVE_PARALLEL_LEVEL if that has several threads.
 extern DEVICE LDS uint8_t __ompwave_parallel_level;
 
 // A shape is the number of threads in a team, or WHOLE_BLOCK if every slot of an SPMD block has
 // one.
+// Outside a region it is 1, but a kernel of one region starts with WHOLE_BLOCK: the variable then
+// has a single value, and folds more readily. No worksharing comes before such a region.
 enum { WHOLE_BLOCK = 0 };
 extern DEVICE LDS uint32_t __ompwave_outermost_shape;
 

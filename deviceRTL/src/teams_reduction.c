@@ -54,25 +54,28 @@ INLINE void gather(struct records records, uint32_t first, uint32_t end, uint32_
 INLINE bool tell_team(bool news) {
   if (thread_slot() == 0)
     has_result = news;
-  __kmpc_impl_barrier();
+  __kmpc_impl_aligned_barrier();
   return has_result;
 }
 
 // In a kernel that clang made SPMD, every thread has a copy of the team's variables. After a
 // reduction in the region only thread 0's has changed.
 INLINE bool reduce_with_block(struct records records, uint64_t size, shuffle_function *shuffle) {
-  __kmpc_impl_barrier();
-  if (__ompwave_reduced_size < size)
-    __ompwave_combine_slots(records.list, shuffle, slot_count(), true);
-  if (team_count() == 1)
-    return thread_slot() == 0;
-  if (!tell_team(thread_slot() == 0 && leave_record(records)))
-    return false;
-  uint32_t used = MIN(team_count(), records.count);
-  if (thread_slot() < used)
-    gather(records, thread_slot(), used, slot_count());
-  __ompwave_combine_slots(records.list, shuffle, MIN(used, slot_count()), true);
-  return thread_slot() == 0;
+  __kmpc_impl_lds_barrier();
+  uint32_t holders = __ompwave_reduced_size < size ? slot_count() : 1;
+  // The last team goes round again with the records, so that there is one copy of the tree.
+#pragma nounroll
+  for (bool is_done = team_count() == 1;; is_done = true) {
+    __ompwave_combine_slots(records.list, shuffle, holders, true);
+    if (is_done)
+      return thread_slot() == 0;
+    if (!tell_team(thread_slot() == 0 && leave_record(records)))
+      return false;
+    uint32_t used = MIN(team_count(), records.count);
+    if (thread_slot() < used)
+      gather(records, thread_slot(), used, slot_count());
+    holders = MIN(used, slot_count());
+  }
 }
 
 // In other kernels only one thread can use the team's variables. So the teams form groups: the last
@@ -118,6 +121,6 @@ EXTERN_INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
     return reduce_alone(records);
   // OpenMPOpt has converted the kernel: all threads act as the main thread, and must get one
   // answer.
-  __kmpc_impl_barrier();
+  __kmpc_impl_lds_barrier();
   return tell_team(thread_slot() == 0 && reduce_alone(records));
 }

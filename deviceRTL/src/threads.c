@@ -20,18 +20,16 @@ DEVICE void __ompwave_wait_for_thread(void) {
   __kmpc_impl_pause();
 }
 
-// OpenMPOpt adds calls to those that are NOINLINE, so they must outlive the library's own build. It
-// takes the attribute off again.
-EXTERN NOINLINE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
+EXTERN_OPAQUE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
   return __kmpc_impl_thread_id(0);
 }
 
-EXTERN NOINLINE uint32_t __kmpc_get_hardware_num_threads_in_block(void) {
+EXTERN_OPAQUE uint32_t __kmpc_get_hardware_num_threads_in_block(void) {
   return __kmpc_impl_block_size(0);
 }
 
-EXTERN NOINLINE uint32_t __kmpc_get_warp_size(void) { return WARPSIZE; }
-EXTERN NOINLINE void __kmpc_syncwarp(uint64_t lanes) { __kmpc_impl_sync_lanes(lanes); }
+EXTERN_OPAQUE uint32_t __kmpc_get_warp_size(void) { return WARPSIZE; }
+EXTERN_OPAQUE void __kmpc_syncwarp(uint64_t lanes) { __kmpc_impl_sync_lanes(lanes); }
 EXTERN uint64_t __kmpc_warp_active_thread_mask(void) { return __kmpc_impl_active_lanes(); }
 EXTERN uint32_t __kmpc_get_hardware_num_blocks(void) { return team_count(); }
 
