@@ -1,9 +1,10 @@
 // An image asks the host only for the services that its code uses, and a kernel has LDS for shared
-// variables only if it has such variables.
+// variables only if it has such variables. Nothing works out a result of printf that is not used.
 // REQUIRES: simulator
 // DEFINE: %{needs} = strings %t | grep -o '<ompwave needs [a-z ]*>' | sort -u | xargs
 // RUN: %compile && test -z "$(%{needs} || true)"
 // RUN: %compile -DPRINT && test "$(%{needs})" = '<ompwave needs output>'
+// RUN: test -z "$(strings %t | grep result_of || true)"
 // RUN: %compile -DSHARE && %{needs} | FileCheck %s --check-prefix=NEEDS
 // RUN: env OMPWAVE_SIM_COUNTS=counts.txt %t && FileCheck %s < counts.txt
 // SWEEP: clang

@@ -1,5 +1,6 @@
 // Tasks, taskgroups, taskloops and their reductions.
 // RUN: %compile-and-run
+// RUN: env OMP_CANCELLATION=true %t
 // RUN: %compile-O0-and-run
 // SWEEP: arch, clang
 #include "check.h"
@@ -79,6 +80,22 @@ static void taskloops(unsigned zero) {
   for (unsigned i = 10; i < zero; i++)
     EXPECT(0);
 }
+
+static void cancelled_tasks_do_not_begin(void) {
+  int begun = 0, ended = 0;
+#pragma omp taskgroup
+  for (int i = 0; i < 9; i++) {
+#pragma omp task shared(begun, ended)
+    {
+      begun++;
+#pragma omp cancel taskgroup if (i == 3)
+      ended++;
+    }
+  }
+#pragma omp task shared(ended) if (0)
+  ended++;
+  EXPECT(omp_get_cancellation() ? begun == 4 && ended == 4 : begun == 9 && ended == 10);
+}
 #pragma omp end declare target
 
 static void reductions(void) {
@@ -110,6 +127,7 @@ int main(int argc, char **argv) {
     EXPECT_EQ(fibonacci(7), 13);
     each_task_has_its_own_state();
     taskloops(argc - 1);
+    cancelled_tasks_do_not_begin();
   }
 #pragma omp target teams distribute parallel for num_teams(2) thread_limit(20)
   for (int i = 0; i < 40; i++) {
