@@ -3,6 +3,7 @@
 #include "data_sharing.h"
 #include "heap.h"
 #include "icv.h"
+#include "indirect_lds.h"
 #include "strings.h"
 
 // The values of omp.h. Any greater handle is the address of a struct allocator.
@@ -102,6 +103,7 @@ EXTERN void omp_set_default_allocator(uintptr_t handle) {
 }
 
 static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) {
+  show_lds_use(allocate);
   if (size == 0 || !is_power_of_two(alignment))
     return NULL;
   if (handle == NULL_ALLOCATOR)
@@ -119,6 +121,7 @@ static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) 
 }
 
 static NOINLINE void release(void *block) {
+  show_lds_use(release);
   if (!block)
     return;
   struct header header = ((struct header *)block)[-1];

@@ -5,6 +5,7 @@
 
 #include "environment.h"
 #include "heap.h"
+#include "indirect_lds.h"
 #include "kept_lds.h"
 #include "peers.h"
 #include "services.h"
@@ -132,6 +133,7 @@ INLINE size_t in_granules(size_t size) {
 
 // These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
 static NOINLINE void *share(size_t size) {
+  show_lds_use(share);
   void *variable = NULL;
   if (size <= sizeof main_area && __ompwave_is_main_thread())
     variable = allocate_for_main_thread((uint32_t)in_granules(size));
@@ -141,6 +143,7 @@ static NOINLINE void *share(size_t size) {
 }
 
 static NOINLINE void unshare(char *variable, size_t size) {
+  show_lds_use(unshare);
   if (__kmpc_impl_is_lds(variable)) {
     size_t offset = variable - (char *)main_area;
     main_in_use &= ~(uint32_t)granules_of(offset, in_granules(size), MAIN_GRANULE);

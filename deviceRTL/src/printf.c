@@ -154,15 +154,21 @@ static NOINLINE __attribute__((pure)) int result_of(uint64_t ticket, const char 
 FILE *stdout = (FILE *)OUTPUT_STDOUT;
 FILE *stderr = (FILE *)OUTPUT_STDERR;
 
-INLINE bool can_write(const FILE *stream) {
-  return host_takes_output() &&
-         (stream == (FILE *)OUTPUT_STDOUT || stream == (FILE *)OUTPUT_STDERR);
+// 0 for a stream that the host does not print. With clang 19, a target region captures the host's
+// pointers.
+static uintptr_t number_of(const FILE *stream) {
+  if (!host_takes_output())
+    return 0;
+  if (stream == (FILE *)OUTPUT_STDOUT || stream == __ompwave_services.host_stdout)
+    return OUTPUT_STDOUT;
+  if (stream == (FILE *)OUTPUT_STDERR || stream == __ompwave_services.host_stderr)
+    return OUTPUT_STDERR;
+  return 0;
 }
 
 INLINE int print(FILE *stream, const char *format, struct arguments *arguments) {
-  if (!can_write(stream))
-    return EOF;
-  return result_of(send_record((uintptr_t)stream, format, arguments), format, arguments);
+  uintptr_t number = number_of(stream);
+  return number ? result_of(send_record(number, format, arguments), format, arguments) : EOF;
 }
 
 // The body of a function whose last named parameter is `format`.
@@ -197,9 +203,10 @@ EXTERN int __llvm_omp_vprintf(const char *format, const void *packed, uint32_t s
 
 // For the functions whose result is known without asking the host.
 static int print_one(FILE *stream, const char *format, uint64_t value, int result) {
-  if (!can_write(stream))
+  uintptr_t number = number_of(stream);
+  if (!number)
     return EOF;
-  send_record((uintptr_t)stream, format, &(struct arguments){.packed = (const char *)&value});
+  send_record(number, format, &(struct arguments){.packed = (const char *)&value});
   return result;
 }
 

@@ -3,10 +3,11 @@
 
 #include "bits.h"
 #include "heap.h"
+#include "indirect_lds.h"
 #include "task_dependences.h"
 
-DEVICE struct explicit_task *__ompwave_create_task(int32_t flags, size_t size,
-                                                   size_t shareds_size) {
+DEVICE NOINLINE struct explicit_task *__ompwave_create_task(int32_t flags, size_t size,
+                                                            size_t shareds_size) {
   size_t shareds_offset = offsetof(struct explicit_task, clang) + round_up(size, 16);
   struct explicit_task *task = allocate_or_stop(shareds_offset + shareds_size, "a task");
   const struct task *parent = __ompwave_current_task();
@@ -80,6 +81,10 @@ EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t
                                                 task_function *routine) {
   struct explicit_task *task = __ompwave_create_task(flags, size, shareds_size);
   task->clang.routine = routine;
+  // A direct call, once this function is inlined.
+  if (only_for_the_compiler()) {
+    [[clang::noinline]] routine(gtid, &task->clang);
+  }
   return &task->clang;
 }
 

@@ -44,8 +44,9 @@ struct services_descriptor {
   struct heap heap;
   struct output_ring *output_ring;
   uint64_t *output_tickets; // in device memory, since atomics may not cross the bus; starts as 0
+  void *host_stdout, *host_stderr;
   struct stop_record *stop_record;
 };
-_Static_assert(sizeof(struct services_descriptor) == 72, "shared by host and device");
+_Static_assert(sizeof(struct services_descriptor) == 88, "shared by host and device");
 
 #endif

@@ -160,6 +160,8 @@ static enum status provide(struct services *services, struct plugin_queue *queue
   descriptor->heap = provided->heap;
   descriptor->output_ring = provided->output_ring;
   descriptor->output_tickets = provided->output_tickets;
+  descriptor->host_stdout = stdout;
+  descriptor->host_stderr = stderr;
   descriptor->stop_record = provided->stop_record;
   return STATUS_OK;
 }
