@@ -54,6 +54,7 @@ static enum status release(struct routine routine, void *address, int number) {
   return status;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines functions
 #define ALLOCATOR(allocate_name, free_name, kind)                                                  \
   EXPORT void *allocate_name(size_t size, int device) {                                            \
     return allocate_or_null(THIS_ROUTINE, kind, size, device);                                     \
@@ -61,6 +62,7 @@ static enum status release(struct routine routine, void *address, int number) {
   EXPORT void free_name(void *address, int device) {                                               \
     routine_result(THIS_ROUTINE, release(THIS_ROUTINE, address, device));                          \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 ALLOCATOR(omp_target_alloc, omp_target_free, MEMORY_DEVICE)
 ALLOCATOR(llvm_omp_target_alloc_device, llvm_omp_target_free_device, MEMORY_DEVICE)

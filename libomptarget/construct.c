@@ -5,6 +5,8 @@
 #include "map_messages.h"
 #include "report.h"
 
+#include <string.h>
+
 typedef void mapper_function(void *handle, void *base, void *begin, int64_t size, int64_t type,
                              void *name);
 
@@ -74,9 +76,25 @@ static int64_t closeness_of_members(const struct map_arrays *arrays, int32_t par
   return close;
 }
 
+// For a member that is a C++ reference, clang gives the struct as the base in place of the member.
+// That shows when the base is not among the mapped members, and the reference is the one of them
+// that holds the object's address.
+static char *true_base(const struct map_arrays *arrays, int32_t index) {
+  char *base = arrays->bases[index];
+  int64_t type = arrays->types[index], parent = (type >> MAP_PARENT_SHIFT) - 1;
+  if ((type & (MAP_POINTER_AND_OBJECT | MAP_LITERAL)) != MAP_POINTER_AND_OBJECT || parent < 0 ||
+      parent >= index || base != arrays->bases[parent] || base == arrays->begins[parent])
+    return base;
+  char *members = arrays->begins[parent], *end = members + arrays->sizes[parent];
+  for (char *at = base; at + sizeof(void *) <= end; at += sizeof(void *))
+    if (at >= members && memcmp(at, (void *)&arrays->begins[index], sizeof(void *)) == 0)
+      return at;
+  return base;
+}
+
 static enum status list_items(struct construct *construct, const struct map_arrays *arrays) {
   for (int32_t i = 0; i < arrays->count; i++) {
-    struct map_item item = {.base = arrays->bases[i],
+    struct map_item item = {.base = true_base(arrays, i),
                             .begin = arrays->begins[i],
                             .size = (size_t)arrays->sizes[i],
                             .type = arrays->types[i] | closeness_of_members(arrays, i),

@@ -117,6 +117,8 @@ static void report_variables(struct mapping_table *table, uint64_t page) {
   }
   if (nearest.count == 0)
     report("  no variable is mapped on the device");
+  else if (nearest.distance > FAR)
+    report("  that is far from all mapped data, so the pointer may be uninitialised");
   for (size_t i = 0; i < nearest.count; i++) {
     mapping = nearest.mappings[i];
     char relation[64] = "at that page";

@@ -2,6 +2,7 @@
 //
 // RUN: %compile && env -u OMP_TARGET_OFFLOAD %t 2>&1 | FileCheck %s
 // SWEEP: clang
+// TIDY: -fopenmp-version=51
 #include "check.h"
 
 #include <stdlib.h>

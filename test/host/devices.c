@@ -17,7 +17,7 @@
 #ifdef __AMDGCN__
 #define WAVE_SIZE (int)__builtin_amdgcn_wavefrontsize()
 #else
-#define WAVE_SIZE 0
+#define WAVE_SIZE 1
 #endif
 
 enum { N = 5000 };

@@ -11,11 +11,12 @@ constexpr int N = 16;
 
 class Buffer {
 public:
-  Buffer() = default;
+  Buffer() noexcept = default;
   Buffer(const Buffer &) = delete;
   Buffer &operator=(const Buffer &) = delete;
 
   void map() {
+    data = new int[N]();
 #pragma omp target enter data map(to : this[0 : 1], data[0 : N])
   }
   void add(int amount) {
@@ -31,7 +32,7 @@ public:
 
 private:
   int scale = 10;
-  int *data = new int[N]();
+  int *data = nullptr;
 };
 
 Buffer buffer;
@@ -58,6 +59,18 @@ struct Counted {
   }
 };
 
+void maps_reference_member() {
+  int number = 1;
+  struct {
+    char unmapped;
+    double scale;
+    int &reference;
+  } holder = {0, 3, number};
+#pragma omp target map(holder.reference, holder.scale)
+  holder.reference *= holder.scale;
+  EXPECT_EQ(number, 3);
+}
+
 void destroys_private_copies() {
   Counted counted;
   int sum = 0;
@@ -66,7 +79,8 @@ void destroys_private_copies() {
     sum += counted.value;
   }
 #pragma omp taskwait
-  EXPECT(sum == 10 && Counted::live == 1);
+  EXPECT_EQ(sum, 10);
+  EXPECT_EQ(Counted::live, 1);
 }
 
 } // namespace
@@ -83,9 +97,12 @@ int main() {
     on_device([&] { array[1] = scalar++; });
     on_device([=] { pointer[2] = pointer[1] + 1; });
   }
-  EXPECT(array[1] == 3 && array[2] == 4 && scalar == 4);
+  EXPECT_EQ(array[1], 3);
+  EXPECT_EQ(array[2], 4);
+  EXPECT_EQ(scalar, 4);
   EXPECT(!omp_target_is_present(array, omp_get_default_device()));
 
+  maps_reference_member();
   destroys_private_copies();
   buffer.map();
   buffer.add(2);

@@ -1,10 +1,11 @@
 // A library with a kernel, a device variable and a device constructor. NAME tells copies apart.
+// TIDY: -DNAME=library -DSTART=1
 #include <omp.h>
 
 namespace {
 #pragma omp begin declare target
 struct Counter {
-  Counter() : value(omp_is_initial_device() ? 0 : START) {}
+  Counter() noexcept : value(omp_is_initial_device() ? 0 : START) {}
   int value;
 };
 Counter counter;
