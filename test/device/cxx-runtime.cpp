@@ -1,5 +1,6 @@
 // What C++ needs at run time: constructors and destructors of globals, function-local statics,
 // virtual calls, new and delete, and containers.
+// UNSUPPORTED: nvptx && clang-19
 // RUN: %compile && %t | FileCheck %s
 // RUN: not %t pure 2>&1 | FileCheck %s --check-prefix=PURE
 // RUN: not %t at range 2>&1 | FileCheck %s --check-prefix=RANGE

@@ -45,11 +45,18 @@ static void all_sizes(int value) {
 }
 #pragma omp end declare target
 
+#ifdef __NVPTX__
+#define RUN_TIME(length) 40 // clang has no arrays of variable length there
+#else
+#define RUN_TIME(length) length
+#endif
+
 static void workers_see_the_main_threads_variables(int length) {
 #pragma omp target teams num_teams(3) thread_limit(40)
   {
+    EXPECT_EQ(length, 40);
     int team = omp_get_team_num();
-    int scalar = team, medium[200], large[5000], variable[length];
+    int scalar = team, medium[200], large[5000], variable[RUN_TIME(length)];
     for (int round = 0; round < 2; round++) {
 #pragma omp parallel for
       for (int i = 0; i < 40; i++)

@@ -37,7 +37,8 @@ static void detach_and_follow(omp_event_handle_t *mailbox, int *value) {
   *value = 1;
 #pragma omp task depend(inout : value[0])
   *value *= 10;
-#pragma omp atomic write release
+#pragma omp flush
+#pragma omp atomic write
   *mailbox = event;
 }
 #pragma omp end declare target
@@ -50,9 +51,10 @@ static void fulfilled_by_another_thread(enum wait wait) {
     if (omp_get_thread_num() == 1) {
       omp_event_handle_t event = 0;
       while (!event) {
-#pragma omp atomic read acquire
+#pragma omp atomic read
         event = mailbox;
       }
+#pragma omp flush
       value += 1;
       omp_fulfill_event(event);
     } else if (omp_get_thread_num() == 0 && wait == TASKGROUP) {
