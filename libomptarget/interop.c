@@ -75,7 +75,8 @@ static omp_interop_rc_t check_query(const struct interop *interop, omp_interop_p
     return omp_irc_empty;
   if (!property)
     return omp_irc_out_of_range;
-  if (property->type == omp_irc_type_ptr && !value_of(interop, id).pointer)
+  // CUDA's first device is 0.
+  if (property->type == omp_irc_type_ptr && id != omp_ipr_device && !value_of(interop, id).pointer)
     return omp_irc_no_value;
   return property->type == type ? omp_irc_success : property->type;
 }

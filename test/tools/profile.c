@@ -1,7 +1,7 @@
 // LIBOMPTARGET_PROFILE writes a well-formed timeline, whatever the source file is called and
 // however many threads offload.
 //
-// RUN: %compile -gline-tables-only
+// RUN: %compile -Xarch_host -gline-tables-only
 // RUN: env LIBOMPTARGET_PROFILE=' run %%p.json ' %t
 // RUN: %python %S/Inputs/list_profile.py run\ [0-9]*.json | FileCheck %s
 // CHECK:      device 0: {{.*}} | host | 'target {{.*}}a "b"\\c\t\xe9.c:1' |
