@@ -70,8 +70,11 @@ static const char *clause_name(int64_t type, enum region_kind kind) {
 
 static void print_item(const struct region_facts *facts, int32_t i) {
   int64_t type = facts->map_types[i];
-  struct phrase item =
-      data_phrase(facts->map_names ? facts->map_names[i] : NULL, (size_t)facts->map_sizes[i]);
+  const char *name = facts->map_names ? facts->map_names[i] : NULL;
+  struct phrase item = data_phrase(name, (size_t)facts->map_sizes[i]);
+  if (!name && !(type & MAP_LITERAL))
+    snprintf(item.text, sizeof item.text, "%" PRId64 " bytes at %p", facts->map_sizes[i],
+             facts->map_begins[i]);
   // The size of a strided section is its number of dimensions.
   report("device %d:   %s: %s%s%s%s", facts->device, clause_name(type, facts->kind),
          type & MAP_STRIDED ? "a strided section" : item.text, type & MAP_ALWAYS ? ", always" : "",

@@ -1,4 +1,5 @@
 // The interop construct and its routines, which hand a library the driver's device and a queue.
+#include "array.h"
 #include "clang_abi.h"
 #include "queue.h"
 #include "report.h"
@@ -99,7 +100,7 @@ static void wait_for_dependences(const struct ident *ident, int32_t thread, int3
 static enum status create_interop(struct device *device, omp_interop_t *object) {
   struct interop *interop = calloc(1, sizeof *interop);
   if (!interop)
-    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+    return out_of_host_memory();
   enum status status = queue_borrow(device, &interop->queue);
   if (status != STATUS_OK) {
     free(interop);

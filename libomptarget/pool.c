@@ -2,6 +2,7 @@
 // block. The records live in host memory, since the host cannot touch the blocks themselves.
 #include "pool.h"
 
+#include "array.h"
 #include "settings.h"
 
 #include <pthread.h>
@@ -208,7 +209,7 @@ static enum status allocate_in_new_slab(struct pool *pool, size_t size, size_t s
   size_t block_count = slab_size > block_size ? slab_size / block_size : 1;
   struct slab *slab = calloc(1, sizeof *slab + block_count * sizeof *slab->blocks);
   if (!slab)
-    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+    return out_of_host_memory();
   enum status status = back_slab(pool, slab, block_size, block_count);
   if (status != STATUS_OK) {
     free(slab);
@@ -228,14 +229,14 @@ static enum status allocate_in_new_slab(struct pool *pool, size_t size, size_t s
   if (entered)
     return STATUS_OK;
   destroy_slab(pool, slab);
-  return fail_with(STATUS_NO_MEMORY, "out of host memory");
+  return out_of_host_memory();
 }
 
 enum status pool_create(const struct plugin *plugin, struct plugin_device *device,
                         enum memory_kind kind, uint64_t device_memory, struct pool **result) {
   struct pool *pool = calloc(1, sizeof *pool);
   if (!pool)
-    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+    return out_of_host_memory();
   bool on_device = kind == MEMORY_DEVICE || kind == MEMORY_MANAGED;
   pool->plugin = plugin;
   pool->device = device;

@@ -2,6 +2,7 @@
 // one piece while the device moves the others.
 #include "transfer.h"
 
+#include "array.h"
 #include "parallel_copy.h"
 
 #include <stdlib.h>
@@ -135,7 +136,7 @@ enum status transfer_create(const struct plugin *plugin, struct plugin_device *d
                             struct transfer **transfer) {
   *transfer = malloc(sizeof **transfer);
   if (!*transfer)
-    return fail_with(STATUS_NO_MEMORY, "out of host memory");
+    return out_of_host_memory();
   **transfer =
       (struct transfer){.plugin = plugin, .device = device, .queue = queue, .pinned = pinned};
   return STATUS_OK;

@@ -13,6 +13,13 @@
 // RUN: env LIBOMPTARGET_HEAP_SIZE='1.5 MiB' LIBOMPTARGET_STACK_SIZE=4k LIBOMPTARGET_INFO= \
 // RUN:   LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=0 LIBOMPTARGET_KERNEL_TRACE=Off %t 2>&1 | count 2
 //
+// RUN: env OMP_NUM_TEAMS=few %t 2>&1 | grep 'Warning.*OMP_NUM_TEAMS'
+// RUN: env OMP_TEAMS_THREAD_LIMIT=-3 %t 2>&1 | grep 'Warning.*OMP_TEAMS_THREAD_LIMIT'
+// RUN: env OMP_DEFAULT_DEVICE=gpu %t 2>&1 | grep 'Warning.*OMP_DEFAULT_DEVICE'
+//
+// Without -g a variable is known by its address.
+// RUN: env LIBOMPTARGET_INFO=1 %t 2>&1 | grep 'tofrom: 4 bytes at 0x'
+//
 // RUN: env OMP_TARGET_OFFLOAD=%%s LIBOMPTARGET_HEAP_SIZE=lots LIBOMPTARGET_SHARED_MEMORY_SIZE=8G \
 // RUN:   LIBOMPTARGET_INFO=yes LIBOMPTARGET_KERNEL_TRACE=maybe %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=BAD
