@@ -37,13 +37,14 @@ EXPORT void __tgt_push_mapper_component(void *handle, void *base, void *begin, i
 static void expand_mapper(struct construct *construct, struct map_item item,
                           mapper_function *mapper) {
   const int64_t modifiers = MAP_ALWAYS | MAP_DELETE | MAP_CLOSE | MAP_HOLD | MAP_IMPLICIT;
-  const int64_t roles = MAP_KERNEL_ARGUMENT | MAP_RETURN_ADDRESS | MAP_PRESENT;
+  const int64_t not_its_own =
+      MAP_DELETE | MAP_HOLD | MAP_IMPLICIT | MAP_KERNEL_ARGUMENT | MAP_RETURN_ADDRESS;
   size_t first = construct->count;
   if (item.size)
     mapper(construct, item.base, item.begin, (int64_t)item.size, item.type, (void *)item.name);
   for (size_t i = first; i < construct->count; i++) {
     struct map_item *component = &construct->items[i];
-    component->type = (component->type & ~(modifiers | roles)) | (item.type & modifiers);
+    component->type = (component->type & ~not_its_own) | (item.type & modifiers);
     component->name = component->name ? component->name : item.name;
   }
   if (construct->count > first) {
