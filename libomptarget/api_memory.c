@@ -1,6 +1,7 @@
 // The routines that allocate, free and pin memory for a device.
 #include "clang_abi.h"
 #include "pool.h"
+#include "registry.h"
 #include "routine.h"
 
 #include <stdlib.h>
@@ -64,7 +65,9 @@ static enum status release(struct routine routine, void *address, int number) {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-ALLOCATOR(omp_target_alloc, omp_target_free, MEMORY_DEVICE)
+// Under unified_shared_memory the host may use any address, and so what omp_target_alloc returns.
+ALLOCATOR(omp_target_alloc, omp_target_free,
+          unified_memory_is_required() ? MEMORY_MANAGED : MEMORY_DEVICE)
 ALLOCATOR(llvm_omp_target_alloc_device, llvm_omp_target_free_device, MEMORY_DEVICE)
 ALLOCATOR(llvm_omp_target_alloc_host, llvm_omp_target_free_host, MEMORY_COHERENT)
 ALLOCATOR(llvm_omp_target_alloc_shared, llvm_omp_target_free_shared, MEMORY_MANAGED)
