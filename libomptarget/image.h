@@ -10,6 +10,7 @@
 union image_entry {
   struct kernel *kernel;    // from its first launch on
   struct mapping *variable; // null if the image lacks it, or an older library has it too
+  uint64_t function;        // an indirect one's address on the device; 0 if the image lacks it
 };
 
 // Guarded by the device's `images_lock`.

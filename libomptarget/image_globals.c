@@ -96,6 +96,9 @@ static enum status upload_indirect_calls(struct image *image, struct queue *queu
   TRY(queue_wait(queue));
   if (*count == 0)
     return STATUS_OK;
+  for (size_t i = 0, next = 0; next < *count; i++)
+    if ((uintptr_t)table->entries[i].address == calls[next].host_address)
+      image->entries[i].function = calls[next++].device_address;
   void *block;
   TRY(device_allocate(image->device, MEMORY_DEVICE, *count * sizeof *calls, &block));
   image->indirect_calls = block;
@@ -146,4 +149,12 @@ void globals_disconnect(struct image *image) {
   pthread_mutex_unlock(&table->lock);
   if (image->indirect_calls)
     device_release(image->device, MEMORY_DEVICE, image->indirect_calls);
+}
+
+uint64_t globals_translate_function(const struct image *image, const void *address) {
+  const struct entry_table *table = &image->library->entries;
+  const struct entry *entry = image->indirect_calls ? entry_table_find(table, address) : NULL;
+  bool is_indirect = entry && entry->kind == ENTRY_INDIRECT_FUNCTION;
+  uint64_t function = is_indirect ? image->entries[entry - table->entries].function : 0;
+  return function ? function : (uintptr_t)address;
 }

@@ -13,4 +13,7 @@ enum status globals_connect(struct image *image, struct queue *queue);
 // Also after a globals_connect that failed.
 void globals_disconnect(struct image *image);
 
+// The device's address of the image's `indirect` function at this host address; any other as it is.
+uint64_t globals_translate_function(const struct image *image, const void *address);
+
 #endif

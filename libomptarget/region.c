@@ -4,6 +4,7 @@
 #include "array.h"
 #include "common/clock.h"
 #include "grid.h"
+#include "image_globals.h"
 #include "report.h"
 #include "settings.h"
 #include "target_task.h"
@@ -73,6 +74,14 @@ static struct observed_operation *observe_launch(const struct region *region,
           .trip_count = arguments->trip_count});
 }
 
+// clang calls through a function pointer as it is, so one that a region captures is translated
+// here.
+static uint64_t argument_value(const struct region *region, const struct map_item *item) {
+  if (item->mapping || !item_is_mapped(item))
+    return (uintptr_t)item_on_device(item);
+  return globals_translate_function(region->kernel->image, item_on_device(item));
+}
+
 static enum status launch_kernel(struct region *region, const struct kernel_arguments *arguments) {
   const struct construct *construct = &region->construct;
   struct queue *queue = construct->queue;
@@ -82,7 +91,7 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   TRY(find_launch_environment(region, &launch, &values[launch.argument_count++]));
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_KERNEL_ARGUMENT)
-      values[launch.argument_count++] = (uintptr_t)item_on_device(&construct->items[i]);
+      values[launch.argument_count++] = argument_value(region, &construct->items[i]);
   launch.arguments = values;
 
   if (settings()->synchronous_regions)

@@ -31,5 +31,11 @@ int main(void) {
     EXPECT(!__llvm_omp_indirect_call_lookup(NULL));
   }
   EXPECT(results[0] == 10 && results[1] == 25 && results[2] == -5);
+
+  // A pointer that the region captures needs no look-up.
+  function *volatile chosen = negate;
+#pragma omp target map(from : results[0])
+  results[0] = chosen(7);
+  EXPECT_EQ(results[0], -7);
   return finish_on_device();
 }

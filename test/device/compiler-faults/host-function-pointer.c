@@ -11,7 +11,7 @@ int twice(int x) { return 2 * x; }
 int main(void) {
   int (*volatile function)(int) = twice;
   int result = 0;
-#pragma omp target map(result) firstprivate(function)
+#pragma omp target map(result) map(to : function)
   result = function(21);
   EXPECT_EQ(result, 42);
   return finish_on_device();
