@@ -9,15 +9,13 @@
 #include "source_location.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
-enum { LOCK_SECONDS = 1, REPORT_SECONDS = 10 };
+enum { LOCK_SECONDS = 1 };
 enum { PAGE_SIZE = 4096, NEAR_NULL = 1 << 16, FAR = 1 << 30, MOST_NEAREST = 8 };
 
 static bool try_lock(pthread_mutex_t *lock) {
@@ -131,12 +129,7 @@ static void report_variables(struct mapping_table *table, uint64_t page) {
 }
 
 void report_fault(void *context, const struct device_fault *fault) {
-  // A second fault waits here while the first one ends the program.
-  static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER;
-  pthread_mutex_lock(&first);
-  signal(SIGALRM, SIG_DFL);
-  alarm(REPORT_SECONDS);
-
+  begin_last_words();
   struct device *device = context;
   struct device_stop stop;
   bool has_stop = false;

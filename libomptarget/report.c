@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,16 @@ void report_failure(const char *location) {
     report("%s", failure_message());
 }
 
+void begin_last_words(void) {
+  enum { SECONDS = 10 };
+  static pthread_mutex_t first = PTHREAD_MUTEX_INITIALIZER; // never released
+  pthread_mutex_lock(&first);
+  signal(SIGALRM, SIG_DFL);
+  alarm(SECONDS);
+}
+
 void exit_with_failure(const char *location) {
+  begin_last_words();
   fflush(stdout);
   report_failure(location);
   end_program(EXIT_FAILURE);
@@ -56,6 +66,7 @@ bool failure_is_new(void) {
 }
 
 void end_program(int exit_status) {
-  fflush(NULL);
+  // Unlike fflush(NULL), this does not wait for a thread that is reading standard input.
+  fcloseall();
   _exit(exit_status);
 }

@@ -18,6 +18,10 @@ char *keep_failure_message(void);
 // True the first time that it is asked about this thread's failure message.
 bool failure_is_new(void);
 
+// Call before a fatal report. One thread gets through, and the process has ended 10 seconds later,
+// whatever locks the others hold.
+void begin_last_words(void);
+
 // Flushes the program's output and ends it without running exit handlers, which could wait for a
 // lost device.
 _Noreturn void end_program(int exit_status);
