@@ -4,6 +4,7 @@
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build
 deps=${OMPWAVE_DEPS_DIR:-$build/deps}
+gfx_targets=all # and those of this machine's GPUs
 
 build_packages=(cmake ninja-build g++ clang-22 clang-tools-22 lld-22 llvm-22-dev clang-19
   clang-tools-19 lld-19 llvm-19 rocm-device-libs libelf-dev libdw-dev)
@@ -86,7 +87,7 @@ build_project() {
   shift
   if [[ ! -f $folder/CMakeCache.txt ]]; then
     first=(-G Ninja -DCMAKE_C_COMPILER=clang-22 "-DOMPWAVE_CLANGS=clang-22;clang-19"
-      "-DOMPWAVE_GFX_TARGETS=all$(gpus | sed -n 's/^gfx\(9..\|1...\)$/;&/p' | tr -d '\n')")
+      "-DOMPWAVE_GFX_TARGETS=$gfx_targets$(gpus | sed -n 's/^gfx\(9..\|1...\)$/;&/p' | tr -d '\n')")
   fi
   echo "Building in $folder"
   mkdir -p "$folder"

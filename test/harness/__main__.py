@@ -72,9 +72,11 @@ def main(site_file: str, *arguments: str) -> int:
     with tempfile.TemporaryDirectory() as temp:
         root = site.build if site.bundled_options else Path(temp, bundle.NAME)
         options.store = root / "compiled"
+        options.runs = Path(temp, "runs") if options.bundle else site.build / "test/runs"
         plan = Plan(site, options)
         device = "the simulator" if plan.chosen[0].simulated else "a GPU"
-        print(f"{'Compiling' if options.bundle else 'Testing'} for {plan.chosen[0]}, on {device}")
+        if not options.bundle:
+            print(f"Testing {plan.chosen[0]} on {device}", flush=True)
 
         results = Path(temp, "results.json")
         brevity = [] if "-a" in lit_options else ["-sv", "--no-progress-bar"]

@@ -155,5 +155,5 @@ def configure(config: Any, lit_config: Any) -> None:
     config.excludes = {"Inputs", "harness", "include"}
     config.environment = {}
     config.test_source_root = str(plan.site.source / "test")
-    config.test_exec_root = str(plan.site.build / "test/runs")
+    config.test_exec_root = str(plan.options.runs)
     config.available_features = vocabulary.features(plan, plan.chosen[0]) & {"toolchain", "full"}
