@@ -36,6 +36,8 @@ enum status globals_patch(struct image *image) {
   TRY(elf_image_read_global(&image->elf, DEVICE_INFO_SYMBOL, &info, sizeof info));
   info.compute_units = image->device->properties->compute_units;
   info.full_launch_environment = true;
+  info.max_teams = default_team_count();
+  info.teams_thread_limit = default_teams_thread_limit();
   info.cancellation = settings()->cancellation;
   return elf_image_write_global(&image->elf, DEVICE_INFO_SYMBOL, &info, sizeof info);
 }

@@ -1,6 +1,6 @@
 // The omp_* routines that ask about the device as a whole.
 #include "environment.h"
-#include "team.h"
+#include "threads.h"
 
 EXTERN int omp_is_initial_device(void) { return false; }
 EXTERN int omp_get_device_num(void) { return (int)__omp_rtl_device_environment.device_number; }
@@ -20,15 +20,19 @@ EXTERN double omp_get_wtime(void) {
   return (double)__kmpc_impl_clock() * omp_get_wtick();
 }
 
-// nteams-var and teams-thread-limit-var of this device. A kernel cannot start teams, so they only
-// read back. Until they are set, they read as the launch that is running.
-static int32_t max_teams, teams_thread_limit;
+// A kernel cannot start teams, so on a device these two ICVs only read back.
+EXTERN int omp_get_max_teams(void) { return (int)__ompwave_device_info.max_teams; }
+EXTERN void omp_set_num_teams(int count) {
+  if (count > 0)
+    __ompwave_device_info.max_teams = (uint32_t)count;
+}
 
-EXTERN void omp_set_num_teams(int count) { max_teams = count; }
-EXTERN int omp_get_max_teams(void) { return max_teams > 0 ? max_teams : (int)team_count(); }
-EXTERN void omp_set_teams_thread_limit(int limit) { teams_thread_limit = limit; }
 EXTERN int omp_get_teams_thread_limit(void) {
-  return teams_thread_limit > 0 ? teams_thread_limit : (int)thread_limit();
+  return (int)__ompwave_device_info.teams_thread_limit;
+}
+EXTERN void omp_set_teams_thread_limit(int limit) {
+  if (limit > 0)
+    __ompwave_device_info.teams_thread_limit = (uint32_t)limit;
 }
 
 // The place list is empty, so threads are not bound and proc_bind has no effect.

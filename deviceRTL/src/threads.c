@@ -20,7 +20,12 @@ DEVICE void __ompwave_wait_for_thread(void) {
   __kmpc_impl_pause();
 }
 
+// In a kernel that OpenMPOpt made SPMD, this call begins each store that is left to thread 0. It
+// puts a barrier only after the store, but the other threads must also have read the old value
+// before.
 EXTERN_OPAQUE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
+  if (__ompwave_exec_mode == (EXEC_MODE_GENERIC | EXEC_MODE_SPMD) && !__ompwave_parallel_level)
+    __kmpc_impl_lds_barrier();
   return __kmpc_impl_thread_id(0);
 }
 

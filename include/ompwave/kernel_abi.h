@@ -72,11 +72,12 @@ enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };
 // What ompwave's host tells its own device library. Any other host leaves the defaults.
 #define DEVICE_INFO_SYMBOL "__ompwave_device_info"
 struct device_info {
-  uint32_t compute_units; // the real count, which may differ from MAX_SM
-  uint32_t cancellation;  // cancel-var
+  uint32_t compute_units;                 // the real count, which may differ from MAX_SM
+  uint32_t cancellation;                  // cancel-var
+  uint32_t max_teams, teams_thread_limit; // nteams-var and teams-thread-limit-var; 0 if unset
   // A launch environment has its group_counters, and its buffer a record for every team.
   uint32_t full_launch_environment;
 };
-_Static_assert(sizeof(struct device_info) == 12, "shared by host and device");
+_Static_assert(sizeof(struct device_info) == 20, "shared by host and device");
 
 #endif
