@@ -15,31 +15,26 @@ struct arguments {
   va_list list;
 };
 
-typedef unsigned __int128 argument;
+typedef uint64_t argument;
 
-INLINE uint32_t size_of_argument(enum argument_kind kind) {
-  return kind == ARGUMENT_INT ? 4 : kind == ARGUMENT_LONG_DOUBLE ? 16 : 8;
-}
+INLINE uint32_t size_of_argument(enum argument_kind kind) { return kind == ARGUMENT_INT ? 4 : 8; }
 
 static argument next_argument(struct arguments *arguments, enum argument_kind kind) {
   uint32_t size = size_of_argument(kind);
   if (!arguments->packed)
-    return size == 4   ? va_arg(arguments->list, uint32_t)
-           : size == 8 ? va_arg(arguments->list, uint64_t)
-                       : va_arg(arguments->list, argument);
+    return size == 4 ? va_arg(arguments->list, uint32_t) : va_arg(arguments->list, uint64_t);
   const char *field = arguments->packed + (-(uintptr_t)arguments->packed & (size - 1));
   arguments->packed = field + size;
-  return size == 4   ? *(const uint32_t *)field
-         : size == 8 ? *(const uint64_t *)field
-                     : *(const argument *)field;
+  return size == 4 ? *(const uint32_t *)field : *(const uint64_t *)field;
 }
 
-// Returns what follows the next conversion of `format`, or null if it has none.
+// Returns what follows the next conversion of `format`; null if it has none, or that is refused.
 static NOINLINE const char *next_conversion(const char *format, struct conversion *conversion) {
-  for (; *format; format++)
-    if (*format == '%')
-      return parse_conversion(format, conversion);
-  return NULL;
+  format = strchr(format, '%');
+  if (!format)
+    return NULL;
+  format = parse_conversion(format, conversion);
+  return conversion->kind == ARGUMENT_REFUSED ? NULL : format;
 }
 
 // An argument that no conversion names is a width or a precision.
@@ -52,6 +47,7 @@ static enum argument_kind kind_at_position(const char *format, int position) {
 
 INLINE void copy_arguments(struct arguments *to, struct arguments *from) {
   to->packed = from->packed;
+  // NOLINTNEXTLINE(clang-analyzer-security.VAList): beside packed arguments it is null, and unread
   va_copy(to->list, from->list);
 }
 
@@ -139,14 +135,16 @@ static NOINLINE __attribute__((pure)) int result_of(uint64_t ticket, const char 
   struct arguments arguments;
   copy_arguments(&arguments, all);
   uint64_t length = strlen(format);
-  struct conversion conversion;
+  struct conversion conversion = {0};
   for (const char *rest = format; (rest = next_conversion(rest, &conversion));) {
     argument value = take_arguments(format, &arguments, &conversion);
     // An unknown length takes the sum out of range.
-    length += (uint32_t)__ompwave_conversion_length(&conversion, (uint64_t)value);
+    length += (uint32_t)__ompwave_conversion_length(&conversion, value);
     length -= conversion.spelling_length;
   }
   va_end(arguments.list);
+  if (conversion.kind == ARGUMENT_REFUSED)
+    return EOF;
   return length <= INT32_MAX ? (int)length : __ompwave_wait_for_result(ticket);
 }
 

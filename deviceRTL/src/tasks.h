@@ -29,7 +29,7 @@ struct explicit_task {
 };
 
 INLINE struct explicit_task *task_of(struct clang_task *clang) {
-  return (struct explicit_task *)((char *)clang - offsetof(struct explicit_task, clang));
+  return (struct explicit_task *)((uintptr_t)clang - offsetof(struct explicit_task, clang));
 }
 
 // A task that inherits from the current one.

@@ -7,7 +7,7 @@
 // One call of printf is one record, in as many slots as it needs, with other threads' slots between
 // them. A record is the format with its NUL, then the arguments in the order in which the format
 // uses them (printf_conversion.h), unaligned:
-//   int: 4 bytes; long, pointer, double: 8; long double: 16;
+//   int: 4 bytes; long, pointer, double: 8;
 //   string: a byte that is 0 for a null pointer, else 1 and then the characters with their NUL.
 #ifndef OMPWAVE_OUTPUT_LAYOUT_H
 #define OMPWAVE_OUTPUT_LAYOUT_H

@@ -12,9 +12,9 @@ enum argument_kind {
   ARGUMENT_LONG,
   ARGUMENT_POINTER,
   ARGUMENT_DOUBLE,
-  ARGUMENT_LONG_DOUBLE,
   ARGUMENT_STRING,
   ARGUMENT_WIDE_STRING,
+  ARGUMENT_REFUSED, // %n, and long double, which GPUs lack; no argument follows in the record
 };
 
 static inline bool is_string(enum argument_kind kind) {
@@ -94,12 +94,12 @@ static inline enum argument_kind argument_kind_of(char letter, int length) {
   if (is_one_of(letter, "diuxXobB"))
     return length > 0 ? ARGUMENT_LONG : ARGUMENT_INT;
   if (is_one_of(letter, "fgeFGEaA"))
-    return length > 1 ? ARGUMENT_LONG_DOUBLE : ARGUMENT_DOUBLE;
+    return length > 1 ? ARGUMENT_REFUSED : ARGUMENT_DOUBLE;
   if (is_one_of(letter, "sS"))
     return length > 0 || letter == 'S' ? ARGUMENT_WIDE_STRING : ARGUMENT_STRING;
   if (is_one_of(letter, "cC"))
     return ARGUMENT_INT;
-  return is_one_of(letter, "pn") ? ARGUMENT_POINTER : ARGUMENT_NONE;
+  return letter == 'p' ? ARGUMENT_POINTER : letter == 'n' ? ARGUMENT_REFUSED : ARGUMENT_NONE;
 }
 
 // `start` is at a percent sign. Returns what follows the conversion.

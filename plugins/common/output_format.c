@@ -20,8 +20,7 @@ struct argument {
     long long as_long;
     void *as_pointer;
     double as_double;
-    long double as_long_double;
-    char bytes[16];
+    char bytes[8];
   };
   void *string; // an aligned copy
 };
@@ -56,12 +55,8 @@ static enum status read_string(struct reader *reader, size_t character_size, voi
 static enum status read_argument(struct reader *reader, enum argument_kind kind,
                                  struct argument *argument) {
   switch (kind) {
-  case ARGUMENT_NONE:
-    return STATUS_OK;
   case ARGUMENT_INT:
     return read_bytes(reader, argument->bytes, 4);
-  case ARGUMENT_LONG_DOUBLE:
-    return read_bytes(reader, argument->bytes, 16);
   case ARGUMENT_STRING:
     return read_string(reader, sizeof(char), &argument->string);
   case ARGUMENT_WIDE_STRING:
@@ -78,8 +73,6 @@ static enum status read_amount(struct reader *reader, struct amount *amount) {
 static const char *length_modifier(const struct conversion *conversion) {
   if (conversion->kind == ARGUMENT_LONG)
     return "ll";
-  if (conversion->kind == ARGUMENT_LONG_DOUBLE)
-    return "L";
   if (is_one_of(conversion->letter, "cs"))
     return conversion->length > 0 ? "l" : "";
   if (conversion->kind == ARGUMENT_INT && conversion->length < 0)
@@ -108,19 +101,9 @@ static int print_argument(FILE *out, const struct conversion *conversion,
     return fprintf(out, format, width, precision, argument->as_pointer);
   case ARGUMENT_DOUBLE:
     return fprintf(out, format, width, precision, argument->as_double);
-  case ARGUMENT_LONG_DOUBLE:
-    return fprintf(out, format, width, precision, argument->as_long_double);
   default:
     return fprintf(out, format, width, precision, argument->string);
   }
-}
-
-static enum status check_conversion(const struct conversion *conversion) {
-  if (conversion->letter == 'n')
-    return fail("%%n is not supported on a device");
-  if (exceeds_field_limit(conversion))
-    return fail("a width or precision is above the limit of %d", MAX_PRINTF_FIELD);
-  return STATUS_OK;
 }
 
 // `*format` is at a percent sign, and moves past the conversion.
@@ -128,9 +111,12 @@ static enum status print_conversion(FILE *out, const char **format, struct reade
   const char *start = *format;
   struct conversion conversion;
   *format = parse_conversion(start, &conversion);
+  if (conversion.kind == ARGUMENT_REFUSED)
+    return fail("%s is not supported on a device", conversion.letter == 'n' ? "%n" : "long double");
   TRY(read_amount(reader, &conversion.width));
   TRY(read_amount(reader, &conversion.precision));
-  TRY(check_conversion(&conversion));
+  if (exceeds_field_limit(&conversion))
+    return fail("a width or precision is above the limit of %d", MAX_PRINTF_FIELD);
   if (conversion.kind == ARGUMENT_NONE) {
     // Like glibc, show an unknown conversion as it was written.
     fwrite(start, 1, conversion.letter == '%' ? 1 : conversion.spelling_length, out);

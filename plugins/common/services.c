@@ -237,6 +237,7 @@ static enum status provide_llvm_pool(struct services *services, struct plugin_qu
   void *staging = NULL;
   TRY(allocate(services, MEMORY_PINNED, sizeof(struct llvm_globals), &staging));
   struct llvm_globals *values = staging;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): fail() never returns STATUS_OK
   *values = (struct llvm_globals){
       .pool = {(uintptr_t)memory, (uintptr_t)memory + services->heap_size - (uintptr_t)pool},
       .tracker = {.smallest = UINT64_MAX}};

@@ -21,6 +21,9 @@ int main(void) {
     EXPECT_EQ(printf("lost%n\n", &count), -1);
     EXPECT_EQ(count, 77);
     // ERR-NEXT: ompwave: a printf on the device printed nothing: %n is not supported on a device
+    const char *volatile format = "lost%Lf%s\n";
+    EXPECT_EQ(printf(format, 1.0, 2.0, ""), -1);
+    // ERR-NEXT: ompwave: {{.*}}: long double is not supported on a device
     EXPECT_EQ(printf("lost%*d\n", 1 << 30, 1), -1);
     // ERR-NEXT: ompwave: {{.*}}: a width or precision is above the limit of 1048576
 
