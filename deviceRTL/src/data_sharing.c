@@ -34,6 +34,12 @@ INLINE uint64_t granules_of(size_t offset, size_t size, uint32_t granule) {
   return bits_below((uint32_t)(round_up(size, granule) / granule)) << (offset / granule);
 }
 
+// By way of an integer, because the NVPTX back end turns a choice between a pointer into LDS and
+// null into a pointer into LDS.
+INLINE void *lds_address(LDS char *area, size_t offset) {
+  return (void *)((uintptr_t)(char *)area + offset);
+}
+
 DEVICE void *__ompwave_allocate_lds(size_t alignment, size_t size) {
   if (alignment > TEAM_GRANULE || size > sizeof team_area)
     return NULL;
@@ -47,7 +53,7 @@ DEVICE void *__ompwave_allocate_lds(size_t alignment, size_t size) {
     uint64_t seen = __kmpc_impl_atomic_cas(&team_in_use, in_use, wanted, SCOPE_TEAM);
     if (seen == in_use) {
       __kmpc_impl_acquire(SCOPE_TEAM);
-      return (char *)team_area + offset;
+      return lds_address(team_area, offset);
     }
     in_use = seen;
   }
@@ -67,7 +73,7 @@ static void *allocate_for_main_thread(uint32_t size) {
     return NULL;
   size_t offset = (size_t)first * MAIN_GRANULE;
   main_in_use |= (uint32_t)granules_of(offset, size, MAIN_GRANULE);
-  return (char *)main_area + offset;
+  return lds_address(main_area, offset);
 }
 
 _Static_assert(OMP_STATE_COUNT == 32, "a row of objects has one word of `claimed`");

@@ -113,6 +113,9 @@ int main(int argc, char **) {
     EXPECT_EQ(sum_of_vector(20, argc == 3 ? 20 : 1), 191);
     delete[] new Line[3];
     copy_into_tasks();
+#ifdef __NVPTX__
+    look_up(0); // see compiler-faults/local-static-for-nvptx.cpp
+#endif
   }
   int sum = 0;
 #pragma omp target parallel num_threads(8) map(sum)

@@ -1,21 +1,28 @@
-// clang 19's NVPTX back end cannot compile the acquire load that tests a local static's guard.
+// For NVPTX, clang 19 cannot compile the acquire load that tests a local static's guard, and
+// clang 22 leaves the guard out.
 // REQUIRES: nvptx
-// XFAIL: clang-19
+// XFAIL: *
 // RUN: %compile -fno-crash-diagnostics && %t
 #include "check.h"
 
 #pragma omp begin declare target
-int first_argument(int argument) {
-  static int first = argument;
-  return first;
+int initializations;
+
+int count_initialization() {
+  int count = 0;
+#pragma omp atomic capture
+  count = ++initializations;
+  return count;
+}
+
+int initialized_once() {
+  static int count = count_initialization();
+  return count;
 }
 #pragma omp end declare target
 
-int main(int argc, char **) {
-#pragma omp target
-  {
-    first_argument(argc);
-    EXPECT_EQ(first_argument(argc + 1), argc);
-  }
+int main() {
+#pragma omp target parallel num_threads(32)
+  EXPECT_EQ(initialized_once() + initializations, 2);
   return finish_on_device();
 }
