@@ -1,16 +1,30 @@
-// Sends pieces of records to the host. A lane holds a ticket only inside __ompwave_send_piece,
-// where the lanes that drew together also go on together. So a wave that waits for room waits for
-// the host or for other waves, never for a lane of its own.
+// Sends pieces of records to the host. Tickets are drawn only when the ring has room for them, so
+// whoever holds one waits for nothing, and the host can always go on.
 #include "output.h"
 
 #include "peers.h"
 
 static uint64_t draw_tickets(struct output_ring *ring, uint32_t count) {
-  uint64_t first = __kmpc_impl_atomic_add(__ompwave_services.output_tickets, count, SCOPE_DEVICE);
-  while (first + count > __kmpc_impl_atomic_load(&ring->consumed, SCOPE_SYSTEM) + OUTPUT_SLOTS)
-    __kmpc_impl_pause();
-  __kmpc_impl_acquire(SCOPE_SYSTEM); // the host has read what the slots held
-  return first;
+  uint64_t *tickets = __ompwave_services.output_tickets;
+  for (;; __kmpc_impl_pause()) {
+    uint64_t end = __kmpc_impl_atomic_load(&ring->consumed, SCOPE_SYSTEM) + OUTPUT_SLOTS;
+    for (uint64_t first = __kmpc_impl_atomic_load(tickets, SCOPE_DEVICE); first + count <= end;) {
+      uint64_t seen = __kmpc_impl_atomic_cas(tickets, first, first + count, SCOPE_DEVICE);
+      if (seen == first) {
+        __kmpc_impl_acquire(SCOPE_SYSTEM); // the host has read what the slots held
+        return first;
+      }
+      first = seen;
+    }
+  }
+}
+
+// Each store may be a transaction on the bus, and the NVPTX back end copies a structure bytewise.
+static void copy_piece(struct output_piece *to, const struct output_piece *from) {
+  typedef uint64_t __attribute__((may_alias)) word;
+  size_t size = offsetof(struct output_piece, bytes) + from->size;
+  for (size_t i = 0; i * sizeof(word) < size; i++)
+    ((volatile word *)to)[i] = ((const word *)from)[i];
 }
 
 DEVICE NOINLINE uint64_t __ompwave_send_piece(struct record *record) {
@@ -23,7 +37,7 @@ DEVICE NOINLINE uint64_t __ompwave_send_piece(struct record *record) {
   if (!record->is_continued)
     record->piece.record = (uint32_t)ticket;
   struct output_slot *slot = &ring->slots[ticket % OUTPUT_SLOTS];
-  slot->piece = record->piece;
+  copy_piece(&slot->piece, &record->piece);
   __kmpc_impl_release(SCOPE_SYSTEM);
   __kmpc_impl_atomic_store(&slot->tag, ticket + 1, SCOPE_SYSTEM);
   __kmpc_impl_release(SCOPE_SYSTEM);

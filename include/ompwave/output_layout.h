@@ -1,8 +1,9 @@
 // The ring in coherent host memory through which kernels print. Every word has one writer at a
 // time and gets plain stores, so the bus needs no atomics.
 //
-// A device thread draws a ticket for each slot that it fills. Ticket t has slot t % OUTPUT_SLOTS
-// once t < consumed + OUTPUT_SLOTS. The thread fills the slot, then stores the tag, then `news`.
+// A device thread draws a ticket for each slot that it fills. Ticket t has slot t % OUTPUT_SLOTS,
+// and is below consumed + OUTPUT_SLOTS. The thread fills the slot, then stores the tag, then
+// `news`.
 //
 // One call of printf is one record, in as many slots as it needs, with other threads' slots between
 // them. A record is the format with its NUL, then the arguments in the order in which the format
