@@ -4,6 +4,9 @@ add_library(omptarget SHARED ${sources})
 target_link_libraries(omptarget PRIVATE ompwave_plugins ompwave::headers libomp::headers
                                         libomp::libomp Threads::Threads)
 
+# A sanitizer calls __cxa_atexit before it is ready for instrumented code.
+set_source_files_properties(driver_exit.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
 # Drivers keep threads and exit handlers that call back into the library, so it is never unloaded.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(omptarget PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)

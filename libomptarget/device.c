@@ -2,6 +2,7 @@
 #include "device.h"
 
 #include "common/services.h"
+#include "driver_exit.h"
 #include "fault.h"
 #include "lifetime.h"
 #include "observer.h"
@@ -39,7 +40,10 @@ static void init_device(int number, const struct plugin *plugin, int index) {
 
 static int discover(const struct plugin *plugin) {
   int count;
-  if (plugin->discover(&count) == STATUS_OK)
+  enter_driver();
+  enum status status = plugin->discover(&count);
+  leave_driver();
+  if (status == STATUS_OK)
     return count;
   size_t used = strlen(reason);
   snprintf(reason + used, sizeof reason - used, "%s%s: %s", used ? "; " : "", plugin->name,
@@ -108,9 +112,11 @@ static enum status open_device(struct device *device) {
 
 enum status device_start(struct device *device) {
   if (device->state == DEVICE_LISTED) {
-    if (open_device(device) == STATUS_OK) {
+    enter_driver();
+    enum status status = open_device(device);
+    leave_driver();
+    if (status == STATUS_OK) {
       device->state = DEVICE_STARTED;
-      watch_for_exit();
       observe_device_start(device->number, device->properties);
     } else {
       device->start_failure = keep_failure_message();

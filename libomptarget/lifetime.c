@@ -2,6 +2,7 @@
 #include "lifetime.h"
 
 #include "common/services.h"
+#include "driver_exit.h"
 #include "image.h"
 #include "observer.h"
 #include "report.h"
@@ -45,6 +46,7 @@ __attribute__((destructor)) static void end_runtime(void) {
   // libomp would wait for them without end.
   if (has_stuck_tasks)
     end_program(exit_status);
+  end_drivers();
 }
 
 static void enter_child(void) { is_forked = true; }

@@ -1,10 +1,11 @@
 // On any device, a fault or a trap ends the program with the kernel and the line of its construct,
 // and what was printed before is not lost.
 //
+// RUN: %offload -O2 %s -o plain
 // RUN: %compile -g
 // RUN: for case in null trap nowait; do %S/Inputs/exit-status.sh %t $case | \
 // RUN:   FileCheck %s --check-prefixes=ALL,${case^^} --implicit-check-not=survived || exit; done
-// RUN: %compile && %S/Inputs/exit-status.sh %t trap | FileCheck %s --check-prefix=NO-DEBUG
+// RUN: %S/Inputs/exit-status.sh ./plain trap | FileCheck %s --check-prefix=NO-DEBUG
 // SWEEP: clang
 #include <stdio.h>
 #include <string.h>

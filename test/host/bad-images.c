@@ -18,7 +18,7 @@
 //
 // NONE: on the device
 // VERSION: ompwave: a target region has kernel arguments of version 9, and this ompwave reads version 3
-// TRUNCATED: ompwave: {{.*}}bad-images{{.*}} truncated
+// TRUNCATED: ompwave: {{.*}}.tmp: the ELF file is truncated
 // TEXT: ompwave: {{.*}}: the offload image is foreign: it is no ELF file
 // BITCODE: ompwave: {{.*}}: the offload image is LLVM bitcode
 // WRAPPER: ompwave: {{.*}}: the offload image has format version 7, too new

@@ -2,6 +2,8 @@
 // offloads after main has returned.
 //
 // RUN: %compile -Wno-openmp-mapping && %t | FileCheck %s
+// RUN: %if simulator %{ %cc -fno-sanitize=all -shared -fPIC %S/../plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1 %}
+// RUN: %if simulator %{ %S/../plugins/Inputs/with-shim.sh %simdir %t | FileCheck %s %}
 // SWEEP: clang
 #include "check.h"
 

@@ -18,6 +18,10 @@ static int log_file = -1;
 static long failing_call, failing_status;
 static _Atomic long calls;
 
+// As with a real driver, nothing works once its exit handler has run.
+static _Atomic int has_exited;
+static void note_exit(void) { has_exited = 1; }
+
 static const char *setting(const char *name, const char *otherwise) {
   const char *value = getenv(name);
   return value ? value : otherwise;
@@ -28,6 +32,7 @@ __attribute__((constructor)) static void start(void) {
   simulator = dlopen(setting("SHIM_LIBRARY", ""), RTLD_NOW | RTLD_LOCAL);
   if (!simulator)
     abort();
+  atexit(note_exit);
   log_file = open(setting("SHIM_LOG", "/dev/null"), O_WRONLY | O_CREAT | O_APPEND, 0644);
   failing_call = strtol(setting("SHIM_FAIL", "0"), NULL, 0);
   failing_status = strtol(setting("SHIM_STATUS", "0x1000"), NULL, 0); // HSA_STATUS_ERROR
@@ -43,7 +48,7 @@ __attribute__((constructor)) static void start(void) {
   uint64_t forward_##name(PARAMETERS) {                                                            \
     long number = CANNOT_FAIL(#name) ? -1 : ++calls;                                               \
     dprintf(log_file, "hsa_%s %ld\n", #name, number);                                              \
-    if (number == failing_call)                                                                    \
+    if (number == failing_call || (has_exited && number > 0))                                      \
       return failing_status;                                                                       \
     return ((any_function *)dlsym(simulator, "hsa_" #name))(a, b, c, d, e, f, g, h);               \
   }
