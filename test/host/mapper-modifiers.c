@@ -1,6 +1,7 @@
 // The `always` and `present` in a mapper's own map clause take effect.
 //
-// RUN: %compile-and-run
+// clang 22 crashes on this mapper under -fsanitize=undefined.
+// RUN: %compile -fno-sanitize=undefined && %t
 // RUN: not %t absent 2>&1 | grep present
 #include "check.h"
 
