@@ -1,21 +1,23 @@
 // Loops that ask for one chunk after another: dynamic, guided, runtime and auto schedules, and
 // every loop with an ordered clause.
 //
-// Each schedule numbers its chunks. A thread takes the next number from a counter, or in a static
-// or ordered loop takes every n-th. A team has one such loop at a time, so each begins with a
-// barrier.
+// A thread takes its next chunk from a counter, or in a static or ordered loop takes every n-th. A
+// team has one such loop at a time, so each begins with a barrier.
 #include "barrier.h"
 #include "kept_lds.h"
 #include "loop.h"
 #include "peers.h"
 
-static SHARED struct {
-  uint64_t first, last;
-  uint64_t chunk_size; // 0 for one part for each thread
-  uint64_t next_number;
-  bool is_round_robin, is_guided;
-} loop;
-KEEP_LDS(loop);
+static SHARED uint64_t loop_first, loop_last;
+static SHARED uint64_t loop_chunk; // 0 for one part for each thread
+static SHARED uint8_t loop_kind;   // dynamic, guided, or static for round-robin
+// The next iteration of a dynamic loop, or the number of a guided loop's next chunk.
+static SHARED uint64_t loop_next;
+KEEP_LDS(loop_first);
+KEEP_LDS(loop_last);
+KEEP_LDS(loop_chunk);
+KEEP_LDS(loop_kind);
+KEEP_LDS(loop_next);
 
 // In an ordered loop one thread at a time has the turn, for the length of a chunk.
 static SHARED struct {
@@ -24,7 +26,9 @@ static SHARED struct {
 } turn;
 KEEP_LDS(turn);
 
-INLINE struct range whole_loop(void) { return (struct range){loop.first, loop.last}; }
+static const struct range NO_CHUNK = {1, 0};
+
+INLINE struct range whole_loop(void) { return (struct range){loop_first, loop_last}; }
 
 INLINE void resolve_runtime_schedule(int32_t *kind, int64_t *chunk) {
   uint32_t icv_kind;
@@ -53,58 +57,77 @@ INLINE void begin_loop(int32_t schedule, struct range all, int64_t chunk) {
   struct team team = current_team();
   team_barrier(team.shape);
   if (team.thread == 0) {
-    loop.first = all.first;
-    loop.last = all.last;
-    loop.chunk_size = kind == SCHEDULE_STATIC ? 0 : chunk > 0 ? (uint64_t)chunk : 1;
-    loop.is_guided = kind == SCHEDULE_GUIDED;
-    loop.is_round_robin = is_ordered || (kind != SCHEDULE_DYNAMIC && kind != SCHEDULE_GUIDED);
-    loop.next_number = 0;
-    turn.thread = 0;
-    turn.number = 0;
-    turn.iterations = 0;
+    // Every thread adds a chunk to the counter after the end, and that must not overflow.
+    const int64_t largest_chunk = INT64_MAX / MAX_THREADS_PER_TEAM;
+    loop_first = all.first;
+    loop_last = all.last;
+    loop_chunk = kind == SCHEDULE_STATIC ? 0 : chunk > 0 ? (uint64_t)MIN(chunk, largest_chunk) : 1;
+    bool is_drawn = !is_ordered && (kind == SCHEDULE_DYNAMIC || kind == SCHEDULE_GUIDED);
+    loop_kind = is_drawn ? (uint8_t)kind : SCHEDULE_STATIC;
+    loop_next = kind == SCHEDULE_DYNAMIC ? all.first : 0;
+    if (is_ordered) {
+      turn.thread = 0;
+      turn.number = 0;
+      turn.iterations = 0;
+    }
   }
   team_barrier(team.shape);
 }
 
 // Guided chunks come in rounds of one for each thread, and a round takes half of what is left.
-INLINE bool find_chunk(uint64_t number, uint32_t threads, struct range *chunk) {
-  struct range left = whole_loop();
-  if (!loop.chunk_size)
-    return number < threads && even_part(left, (uint32_t)number, threads, chunk);
-  while (loop.is_guided) {
-    uint64_t size = (left.last - left.first) / (2 * threads);
-    if (size <= loop.chunk_size)
+static NOINLINE struct range find_chunk(struct range left, uint64_t size, bool is_guided,
+                                        uint64_t number, uint32_t threads) {
+  struct range chunk;
+  if (left.first > left.last)
+    return NO_CHUNK;
+  if (!size)
+    return number < threads && even_part(left, (uint32_t)number, threads, &chunk) ? chunk
+                                                                                  : NO_CHUNK;
+  while (is_guided) {
+    uint64_t guided_size = (left.last - left.first) / (2 * threads);
+    if (guided_size <= size)
       break;
-    if (number < threads)
-      return nth_chunk(left, number, size, chunk);
-    left.first += size * threads;
+    if (number < threads) {
+      size = guided_size;
+      break;
+    }
+    left.first += guided_size * threads;
     number -= threads;
   }
-  return nth_chunk(left, number, loop.chunk_size, chunk);
+  return nth_chunk(left, number, size, &chunk) ? chunk : NO_CHUNK;
 }
 
-// Neighbouring lanes get neighbouring chunks.
-INLINE uint64_t draw_number(void) {
+// Advances the counter by `step` for each calling lane. Neighbouring lanes get neighbouring values.
+INLINE uint64_t draw(uint64_t step) {
   lanemask lanes = __kmpc_impl_active_lanes();
   uint64_t base = 0;
   if (is_leader(lanes))
-    base = __kmpc_impl_atomic_add(&loop.next_number, bit_count(lanes), SCOPE_TEAM);
-  return from_leader_64(lanes, base) + rank_among(lanes);
+    base = __kmpc_impl_atomic_add(&loop_next, bit_count(lanes) * step, SCOPE_TEAM);
+  return from_leader_64(lanes, base) + rank_among(lanes) * step;
 }
 
-// `round` counts the chunks that this thread has had. A team of one gets the loop in one piece.
-INLINE bool next_chunk(uint64_t round, struct range *chunk, bool *is_last) {
-  struct team team = current_team();
-  if (team.shape == 1) {
+// `round` counts the chunks that this thread has had. The chunk is empty if there are no more.
+INLINE struct range next_chunk(uint64_t round, bool *is_last) {
+  *is_last = true;
+  if (in_nested_region()) {
     const struct task *task = __ompwave_current_task();
-    *chunk = in_nested_region() ? (struct range){task->loop_first, task->loop_last} : whole_loop();
-    *is_last = true;
-    return round == 0 && chunk->first <= chunk->last;
+    return round ? NO_CHUNK : (struct range){task->loop_first, task->loop_last};
   }
-  uint64_t number = loop.is_round_robin ? round * team.size + team.thread : draw_number();
-  bool found = loop.first <= loop.last && find_chunk(number, team.size, chunk);
-  *is_last = found && chunk->last == loop.last;
-  return found;
+  // A team of one gets the loop in one piece, since a region in its body would replace the state.
+  struct team team = current_team();
+  if (team.shape == 1)
+    return round ? NO_CHUNK : whole_loop();
+  struct range chunk;
+  if (loop_kind == SCHEDULE_DYNAMIC) {
+    chunk.first = draw(loop_chunk);
+    chunk.last = MIN(chunk.first + loop_chunk - 1, loop_last);
+  } else {
+    bool is_guided = loop_kind == SCHEDULE_GUIDED;
+    uint64_t number = is_guided ? draw(1) : round * team.size + team.thread;
+    chunk = find_chunk(whole_loop(), loop_chunk, is_guided, number, team.size);
+  }
+  *is_last = chunk.last == loop_last;
+  return chunk;
 }
 
 INLINE void wait_for_turn(struct team team) {
@@ -119,8 +142,7 @@ static void end_ordered_iteration(void) {
   if (team.shape == 1)
     return;
   wait_for_turn(team);
-  struct range chunk = {0, 0};
-  find_chunk(turn.number, team.size, &chunk);
+  struct range chunk = find_chunk(whole_loop(), loop_chunk, false, turn.number, team.size);
   if (turn.iterations++ < chunk.last - chunk.first)
     return;
   turn.iterations = 0;
@@ -145,13 +167,13 @@ EXTERN void __kmpc_dispatch_deinit(const struct ident *loc, int32_t gtid) {}
 #define DEFINE_DISPATCH(suffix, index, step)                                                       \
   DISPATCH_INIT(suffix, index, step) {                                                             \
     struct range all = {(uint64_t)lower, (uint64_t)upper};                                         \
-    begin_loop(schedule, upper < lower ? (struct range){1, 0} : all, chunk);                       \
+    begin_loop(schedule, upper < lower ? NO_CHUNK : all, chunk);                                   \
   }                                                                                                \
   DISPATCH_NEXT(suffix, index, step) {                                                             \
-    struct range chunk;                                                                            \
     bool has_last;                                                                                 \
     index round = (index)(*stride) - 1;                                                            \
-    if (!next_chunk((uint64_t)round, &chunk, &has_last)) {                                         \
+    struct range chunk = next_chunk((uint64_t)round, &has_last);                                   \
+    if (chunk.first > chunk.last) {                                                                \
       __ompwave_note_last_iteration(*is_last);                                                     \
       return false;                                                                                \
     }                                                                                              \

@@ -4,7 +4,7 @@
 #define OMPWAVE_OUTLINED_H
 
 #include "stop.h"
-#include "threads.h"
+#include "team.h"
 
 struct outlined {
   void *function;
@@ -35,13 +35,21 @@ struct outlined {
 #define CALLS_64(i, ...) CALLS_32(i, __VA_ARGS__) CALLS_32((i) + 32, __VA_ARGS__, ARGUMENTS_32(i))
 #define CALLS_128(i, ...) CALLS_64(i, __VA_ARGS__) CALLS_64((i) + 64, __VA_ARGS__, ARGUMENTS_64(i))
 
+// OpenMPOpt turns the call below into a choice among all the program's regions. If regions nest,
+// that looks like recursion, which is never inlined and for which clang reserves too little stack.
+// So in such a program the function gets an offset that only later passes can tell is zero.
+INLINE void *hidden_if_nested(void *function) {
+  uint32_t zero = team_id() << (__ompwave_unset_marker + 1) & (__ompwave_may_nest & 1);
+  return (char *)function + (MAY_BE_SET(__ompwave_unset_marker) ? 0 : zero);
+}
+
 // A call through a type without a prototype takes its signature from its arguments.
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wdeprecated-non-prototype"
 #pragma clang diagnostic ignored "-Wstrict-prototypes"
 // NOLINTNEXTLINE(readability-function-size): inlining leaves one call
 INLINE void call_outlined(struct outlined body) {
-  void (*function)() = (void (*)())body.function;
+  void (*function)() = (void (*)())hidden_if_nested(body.function);
   int32_t gtid = (int32_t)thread_slot(), bound_thread = 0;
   void *loaded[128];
   CALLS_128(0, &gtid, &bound_thread)

@@ -62,7 +62,7 @@ INLINE bool tell_team(bool news) {
 // reduction in the region only thread 0's has changed.
 INLINE bool reduce_with_block(struct records records, uint64_t size, shuffle_function *shuffle) {
   __kmpc_impl_lds_barrier();
-  uint32_t holders = __ompwave_reduced_size < size ? slot_count() : 1;
+  uint32_t holders = __ompwave_reduced_size != size ? slot_count() : 1;
   // The last team goes round again with the records, so that there is one copy of the tree.
 #pragma nounroll
   for (bool is_done = team_count() == 1;; is_done = true) {
