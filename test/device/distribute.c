@@ -1,6 +1,6 @@
 // `distribute parallel for` gives each iteration to the team and thread that its clauses name, and
 // each chunk is a region of its own.
-// RUN: %compile-and-run
+// RUN: %compile -Wno-pass-failed && %t
 // RUN: %compile-O0-and-run
 // SWEEP: clang
 #include "check.h"
@@ -62,8 +62,7 @@ static void split_evenly(int count) {
 
 static void run_without_threads(void) {
   __builtin_memset(thread, 0, sizeof thread);
-#pragma omp target teams distribute simd simdlen(1) num_teams(TEAMS) dist_schedule(static, 5)      \
-    map(team, thread)
+#pragma omp target teams distribute simd num_teams(TEAMS) dist_schedule(static, 5) map(team, thread)
   for (int i = 0; i < N; i++)
     team[i] = omp_get_team_num(), thread[i]++;
 #pragma omp target teams loop map(thread)

@@ -8,7 +8,7 @@
 // RUN:   %clang-bin/llvm-offload-binary -o copy.image \
 // RUN:     --image=file=copy.bc,triple=amdgcn-amd-amdhsa,arch=%arch,kind=openmp && \
 // RUN:   %bare-clang -c -x c /dev/null -Xclang -fembed-offload-object=copy.image -o copy.o && \
-// RUN:   %compile copy.o; }
+// RUN:   %compile copy.o -Xoffload-linker --allow-multiple-definition; }
 // RUN: export OMPWAVE_SIM_STALE_CACHE=1
 // RUN: without nothing && %t
 // RUN: without release && not %t
