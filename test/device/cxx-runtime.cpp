@@ -105,7 +105,7 @@ void copy_into_tasks() {
 }
 #pragma omp end declare target
 
-int main(int argc, char **) {
+int main(int argc, char ** /*argv*/) {
 #pragma omp target
   {
     EXPECT_EQ(++*global.value, 8);

@@ -74,7 +74,7 @@ static void the_other_functions(void) {
     }
     size_t sizes[] = {100, 5000, 200000, 60};
     for (int step = 0; step < 4; step++) {
-      block = realloc(block, sizes[step]);
+      block = opaque(realloc(block, sizes[step]));
       block[sizes[step] - 1] = (char)(sizes[step] - 1 + thread);
       for (int i = 0; i < 60; i++)
         EXPECT_EQ(block[i], i + thread);
