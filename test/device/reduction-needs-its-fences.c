@@ -11,8 +11,12 @@
 // RUN:   %compile copy.o -Xoffload-linker --allow-multiple-definition; }
 // RUN: export OMPWAVE_SIM_STALE_CACHE=1
 // RUN: without nothing && %t
-// RUN: without release && not %t
 // RUN: without acquire && not %t
+//
+// On gfx90a the wait for the count's old value lands the record too. gfx942 must also write it
+// back.
+// RUN: %if gfx942 %{ without release && not %t %}
+// SWEEP: arch
 #include "check.h"
 
 enum { N = 10000 };
