@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// What a node may lead to: the waiting function, or a cycle of calls.
+enum trait { WAITS, RECURSES, TRAIT_COUNT };
+
 // A function, or a relocated word.
 struct node {
   uint64_t address;
@@ -16,7 +19,7 @@ struct node {
   const unsigned char *code; // of a function
   size_t size;
   uint64_t target; // of a word
-  bool waits;      // it leads to the waiting function
+  bool has[TRAIT_COUNT];
 };
 
 struct graph {
@@ -29,10 +32,10 @@ static int compare_nodes(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
-static bool waits_at(const struct graph *graph, uint64_t address) {
+static bool has_at(const struct graph *graph, uint64_t address, enum trait trait) {
   const struct node key = {.address = address};
   const struct node *node = bsearch(&key, graph->nodes, graph->count, sizeof key, compare_nodes);
-  return node && node->waits;
+  return node && node->has[trait];
 }
 
 static uint32_t word_at(const struct node *function, size_t offset) {
@@ -46,26 +49,31 @@ static uint32_t word_at(const struct node *function, size_t offset) {
 static bool may_read_pc(uint32_t word) { return (word & 0xff8000ff) == 0xbe800000; }
 static bool adds_literal(uint32_t word) { return (word & 0xff80ff00) == 0x8000ff00; } // s_add_u32
 
-static bool refers_to_waiting(const struct graph *graph, const struct node *function) {
+static bool refers_to(const struct graph *graph, const struct node *node, enum trait trait) {
+  if (!node->code)
+    return has_at(graph, node->target, trait);
   enum { FARTHEST_ADD = 8 }; // gfx12 has up to two instructions in between
-  for (size_t pc = 4; pc < function->size; pc += 4) {
-    if (!may_read_pc(word_at(function, pc - 4)))
+  for (size_t pc = 4; pc < node->size; pc += 4) {
+    if (!may_read_pc(word_at(node, pc - 4)))
       continue;
     for (size_t add = pc; add <= pc + FARTHEST_ADD; add += 4)
-      if (adds_literal(word_at(function, add)) &&
-          waits_at(graph, function->address + pc + (int32_t)word_at(function, add + 4)))
+      if (adds_literal(word_at(node, add)) &&
+          has_at(graph, node->address + pc + (int32_t)word_at(node, add + 4), trait))
         return true;
   }
   return false;
 }
 
-static void spread_to_callers(struct graph *graph) {
+// Spreads the trait to the callers of nodes that have it. Or, if `value` is false, takes it from
+// nodes none of whose callees have it, which leaves those that lead to a cycle.
+static void spread(struct graph *graph, enum trait trait, bool value) {
   for (bool changed = true; changed;) {
     changed = false;
     for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
-      if (!node->waits &&
-          (node->code ? refers_to_waiting(graph, node) : waits_at(graph, node->target)))
-        changed = node->waits = true;
+      if (node->has[trait] != value && refers_to(graph, node, trait) == value) {
+        node->has[trait] = value;
+        changed = true;
+      }
   }
 }
 
@@ -82,8 +90,9 @@ static bool read_function(const struct elf_image *image, const GElf_Shdr *table,
   if (!name || offset > text.sh_size || symbol.st_size > text.sh_size - offset ||
       text.sh_offset + text.sh_size > image->size)
     return false;
-  *node = (struct node){symbol.st_value, name, image->start + text.sh_offset + offset,
-                        symbol.st_size, .waits = strcmp(name, WAITING_FUNCTION_SYMBOL) == 0};
+  *node = (struct node){
+      symbol.st_value, name, image->start + text.sh_offset + offset, symbol.st_size,
+      .has = {[WAITS] = strcmp(name, WAITING_FUNCTION_SYMBOL) == 0, [RECURSES] = true}};
   return true;
 }
 
@@ -94,7 +103,8 @@ static bool read_word(const struct elf_image *image, Elf_Data *data, int index, 
   struct elf_symbol symbol;
   bool has_symbol = elf_image_symbol_at(image, GELF_R_SYM(relocation.r_info), &symbol);
   *node = (struct node){relocation.r_offset,
-                        .target = (has_symbol ? symbol.value : 0) + relocation.r_addend};
+                        .target = (has_symbol ? symbol.value : 0) + relocation.r_addend,
+                        .has[RECURSES] = true};
   return true;
 }
 
@@ -120,29 +130,38 @@ static enum status read_graph(const struct elf_image *image, struct graph *graph
 
 // A kernel that calls through a pointer has a dynamic stack, and may get the pointer from any table
 // of virtual or indirect functions.
-static void mark_kernels(struct code_object *object, const struct graph *graph) {
+static void mark_indirect_callers(struct code_object *object, const struct graph *graph) {
   bool table_waits = false;
-  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
-    table_waits |= node->waits && !node->code;
-    const struct kernel_metadata *kernel =
-        node->waits && node->code ? code_object_kernel(object, node->name) : NULL;
-    if (kernel)
-      object->kernels[kernel - object->kernels].resources.thread_per_wave = true;
-  }
+  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+    table_waits |= node->has[WAITS] && !node->code;
   for (size_t i = 0; i < object->kernel_count; i++)
     if (table_waits && object->kernels[i].resources.dynamic_stack)
       object->kernels[i].resources.thread_per_wave = true;
 }
 
-enum status find_waiting_kernels(struct code_object *object) {
-  if (!memmem(object->elf.start, object->elf.size, WAITING_FUNCTION_SYMBOL,
-              sizeof WAITING_FUNCTION_SYMBOL))
-    return STATUS_OK;
+// clang declares that the body of a region or task never recurses, and the optimiser concludes the
+// same of its callees. So the metadata misses any recursion that passes through such a body.
+static void mark_kernels(struct code_object *object, const struct graph *graph) {
+  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    const struct kernel_metadata *kernel = node->code && (node->has[WAITS] || node->has[RECURSES])
+                                               ? code_object_kernel(object, node->name)
+                                               : NULL;
+    if (!kernel)
+      continue;
+    struct kernel_resources *resources = &object->kernels[kernel - object->kernels].resources;
+    resources->thread_per_wave |= node->has[WAITS];
+    resources->dynamic_stack |= node->has[RECURSES];
+  }
+}
+
+enum status follow_calls(struct code_object *object) {
   struct graph graph = {0};
   enum status status = read_graph(&object->elf, &graph);
   if (status == STATUS_OK && graph.count > 0) {
     qsort(graph.nodes, graph.count, sizeof *graph.nodes, compare_nodes);
-    spread_to_callers(&graph);
+    spread(&graph, WAITS, true);
+    spread(&graph, RECURSES, false);
+    mark_indirect_callers(object, &graph);
     mark_kernels(object, &graph);
   }
   free(graph.nodes);

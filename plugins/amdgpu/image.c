@@ -63,7 +63,7 @@ static enum status load_code_object(struct plugin_image *image) {
 
 static enum status load(struct plugin_image *image, struct image_bytes bytes) {
   TRY(code_object_open(&image->object, bytes));
-  TRY(find_waiting_kernels(&image->object));
+  TRY(follow_calls(&image->object));
   TRY(HSA(code_object_reader_create_from_memory, bytes.start, bytes.size, &image->reader));
   TRY(HSA(executable_create_alt, HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
           &image->executable));

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct image_bytes bytes = {data, size};
   struct code_object object;
   if (taken(code_object_open(&object, bytes))) {
-    require(taken(find_waiting_kernels(&object)));
+    require(taken(follow_calls(&object)));
     code_object_close(&object);
   }
   char target[64];
