@@ -130,10 +130,16 @@ INLINE void acquire_after_barrier(void) {
   __kmpc_impl_acquire(SCOPE_TEAM);
 }
 
+DEVICE void __kmpc_impl_pin_loads(void);
+INLINE void release_before_barrier(void) {
+  __kmpc_impl_pin_loads();
+  __kmpc_impl_release(SCOPE_TEAM);
+}
+
 // Waits for every wave of the block that has not ended, at this barrier or another, and orders
 // memory among them.
 INLINE void __kmpc_impl_barrier(void) {
-  __kmpc_impl_release(SCOPE_TEAM);
+  release_before_barrier();
   __builtin_amdgcn_s_barrier();
   acquire_after_barrier();
 }
@@ -141,7 +147,7 @@ INLINE void __kmpc_impl_barrier(void) {
 // The same, where every thread of the block reaches this very call.
 DEVICE void __kmpc_impl_aligned_s_barrier(void);
 INLINE void __kmpc_impl_aligned_barrier(void) {
-  __kmpc_impl_release(SCOPE_TEAM);
+  release_before_barrier();
   __kmpc_impl_aligned_s_barrier();
   acquire_after_barrier();
 }

@@ -25,7 +25,7 @@ DEVICE void __ompwave_wait_for_thread(void) {
 // before.
 EXTERN_OPAQUE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
   if (__ompwave_exec_mode == (EXEC_MODE_GENERIC | EXEC_MODE_SPMD) && !__ompwave_parallel_level)
-    __kmpc_impl_lds_barrier();
+    __kmpc_impl_aligned_barrier();
   return __kmpc_impl_thread_id(0);
 }
 
