@@ -1,0 +1,14 @@
+// In a reduction over an array or struct whose size is no multiple of four bytes, clang stores four
+// bytes for the last piece of the other thread's value, past the end of its copy.
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+int main(void) {
+  short bins[3] = {0};
+#pragma omp target teams distribute parallel for reduction(+ : bins)
+  for (int i = 0; i < 300; i++)
+    bins[i % 3]++;
+  EXPECT(bins[0] == 100 && bins[2] == 100);
+  return finish_on_device();
+}

@@ -1,0 +1,15 @@
+// For `teams loop` on a line of its own below `target`, clang starts every thread of each team but
+// opens no parallel region, so all of them run each iteration. `target teams loop` is right.
+// XFAIL: *
+// RUN: %compile-and-run
+#include "check.h"
+
+int main(void) {
+  int count = 0;
+#pragma omp target map(count)
+#pragma omp teams loop
+  for (int i = 0; i < 1; i++)
+    __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
+  EXPECT_EQ(count, 1);
+  return finish_on_device();
+}
