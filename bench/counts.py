@@ -38,7 +38,7 @@ ROWS = [
     Row("Dot, 2^13", Program("dot"), 2**13, 0.5),
     Row("Dot, 2^19", Program("dot"), 2**19, 0.5),
     Row("64 bins over 2^14", Program("bins"), 2**14, 0.5),
-    Row("512 row sums", Program("rows"), 512, 0.5),
+    Row("4,096 row sums", Program("rows"), 4096, 0.5),
     Row("1,024 mallocs", Program("heap"), 1024, None),
     Row("Dynamic, 2^12", Program("dynamic"), 2**12),
     Row("256 criticals", Program("critical"), 256, None),

@@ -12,9 +12,15 @@ enum {
   // A long loop gets this many times the teams that are resident. Fewer would leave compute units
   // idle at the end; with more, each thread would do little besides starting.
   OVERSUBSCRIPTION = 32,
+  // The work that pays for a team beyond those that are resident, or for any team of a reduction.
+  CHUNKS_FOR_TEAM = 4,
+  CHUNKS_FOR_LARGE_REDUCTION = 16,
+  LARGEST_SMALL_REDUCTION = 32, // bytes
 };
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t parts(uint64_t whole, uint64_t part) { return (whole - 1) / part + 1; }
 
 static const struct device_properties *properties_of(const struct kernel *kernel) {
   return kernel->image->device->properties;
@@ -36,21 +42,16 @@ static bool has_teams_reduction(const struct kernel *kernel) {
   return kernel->environment.reduction_data_size > 0;
 }
 
+// A loop over teams and threads keeps whole teams, since clang has fixed the size of its chunks. In
+// a loop over teams alone, small teams spend least on barriers, if there are enough to fill the
+// device.
 static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count) {
   const struct device_properties *device = properties_of(kernel);
+  uint64_t lanes = (uint64_t)device->compute_units * device->max_threads_per_unit;
   uint32_t threads = DEFAULT_THREADS;
-  if (trip_count == 0)
-    return threads;
-  if (!loop_spans_threads(kernel)) {
-    // Small teams spend least on barriers, as long as there are enough to fill the device.
-    uint64_t lanes = (uint64_t)device->compute_units * device->max_threads_per_unit;
-    while (threads > FEWEST_DEFAULT_THREADS && trip_count >= lanes / (threads / 2))
-      threads /= 2;
-  } else if (!has_teams_reduction(kernel)) {
-    // A short loop is spread over the compute units.
-    while (threads > FEWEST_DEFAULT_THREADS && trip_count / threads < device->compute_units)
-      threads /= 2;
-  }
+  while (!loop_spans_threads(kernel) && threads > FEWEST_DEFAULT_THREADS &&
+         trip_count >= lanes / (threads / 2))
+    threads /= 2;
   return threads;
 }
 
@@ -74,16 +75,28 @@ static uint32_t block_for(const struct kernel *kernel, uint32_t threads) {
   return smaller(block, largest_block(kernel));
 }
 
+// Each team of a reduction pays for combining its threads' values, and leaves a result to be
+// combined again. So there are no more than are resident, and fewer the larger that result is.
+static uint64_t reduction_teams(const struct kernel *kernel, uint64_t chunks, uint64_t resident) {
+  if (!loop_spans_threads(kernel))
+    return smaller(chunks, resident);
+  bool is_large = kernel->environment.reduction_data_size > LARGEST_SMALL_REDUCTION;
+  uint64_t teams = parts(chunks, is_large ? CHUNKS_FOR_LARGE_REDUCTION : CHUNKS_FOR_TEAM);
+  return smaller(teams, resident);
+}
+
 static uint64_t default_teams(struct kernel *kernel, const struct launch *launch,
                               uint64_t trip_count) {
   uint32_t block = launch->threads[0], wave = kernel->resources.wave_size;
   uint64_t resident = kernel_resident_teams(kernel, block, launch->dynamic_lds);
   if (trip_count == 0)
     return resident;
-  uint32_t threads = kernel->resources.thread_per_wave ? (block + wave - 1) / wave : block;
-  uint64_t needed = loop_spans_threads(kernel) ? (trip_count - 1) / threads + 1 : trip_count;
-  // Each team of a reduction leaves a result to be combined, so there are no more than must be.
-  return smaller(needed, has_teams_reduction(kernel) ? resident : resident * OVERSUBSCRIPTION);
+  uint64_t threads = kernel->resources.thread_per_wave ? parts(block, wave) : block;
+  uint64_t chunks = loop_spans_threads(kernel) ? parts(trip_count, threads) : trip_count;
+  if (has_teams_reduction(kernel))
+    return reduction_teams(kernel, chunks, resident);
+  uint64_t teams = larger(smaller(chunks, resident), parts(chunks, CHUNKS_FOR_TEAM));
+  return smaller(teams, resident * OVERSUBSCRIPTION);
 }
 
 static uint64_t wanted_teams(struct kernel *kernel, const struct kernel_arguments *arguments,

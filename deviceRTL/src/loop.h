@@ -55,6 +55,7 @@ INLINE bool nth_chunk(struct range all, uint64_t index, uint64_t size, struct ra
 struct chunks {
   uint64_t size; // 0 if the kernel has no such loop
   struct range left;
+  bool are_none;
   bool are_ordered; // each ends before the next begins
 };
 

@@ -160,7 +160,7 @@ __kmpc_parallel_60(const struct ident *loc, int32_t gtid, int32_t condition, int
 
   if (kind == GENERIC && shape > 1)
     run_on_workers(outlined, wrapper, shape);
-  else if (kind == GENERIC || kind == NESTED || takes_part(shape))
+  else if (kind == GENERIC || kind == NESTED || (takes_part(shape) && !chunks.are_none))
     run_here(outlined, &chunks, &frame, shape, kind == NESTED);
 
   if (kind == NESTED) {

@@ -8,6 +8,7 @@ struct loop {
   struct range all;
   uint64_t chunk; // 0 for one part each
   bool is_wide;   // its index has 64 bits
+  bool is_empty;
 };
 
 // What clang's code gets: it runs `range`, moves both bounds by `stride`, and goes on while the
@@ -22,6 +23,7 @@ struct share {
 // loop goes round once, and the region runs all of the team's chunks.
 static SHARED uint32_t default_chunk_size;
 static SHARED uint64_t chunk_size; // 0 until such a loop has begun
+#define ONE_PART UINT64_MAX
 
 // There every thread has its own copy of a lastprivate variable of the team, and of the flag that
 // says to copy it out. Only the thread that ran the last iteration may keep the flag. It is on the
@@ -34,9 +36,12 @@ DEVICE_INLINE void __ompwave_reset_distribute(const struct kernel_environment *k
   chunk_size = 0;
 }
 
-// The stride never leads beyond the first index after the loop,
-// which the index type can hold.
-INLINE struct share share_of(struct range all, uint64_t chunk, uint32_t index, uint32_t count) {
+// The stride never leads beyond the first index after the loop, which the index type can hold.
+INLINE struct share share_of(struct loop loop, uint32_t index, uint32_t count) {
+  struct range all = loop.all;
+  uint64_t chunk = loop.chunk;
+  if (loop.is_empty)
+    return (struct share){all, 1, false};
   struct share share;
   bool any = chunk ? nth_chunk(all, index, chunk, &share.range)
                    : even_part(all, index, count, &share.range);
@@ -52,9 +57,10 @@ INLINE struct share share_of(struct range all, uint64_t chunk, uint32_t index, u
 }
 
 // The same for chunks of one iteration, where no index comes near the limit of its type.
-INLINE struct share cyclic_share(struct range all, uint32_t index, uint32_t count) {
-  return (struct share){
-      {all.first + index, all.first + index}, count, (all.last - all.first) % count == index};
+INLINE struct share cyclic_share(struct loop loop, uint32_t index, uint32_t count) {
+  uint64_t first = loop.all.first + index;
+  bool has_last = !loop.is_empty && (loop.all.last - loop.all.first) % count == index;
+  return (struct share){{first, first}, count, has_last};
 }
 
 INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
@@ -66,22 +72,20 @@ INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
 
 INLINE struct share share_of_thread(struct loop loop, int32_t *is_last) {
   struct team team = current_team();
-  struct share share = loop.chunk == 1 && loop.is_wide
-                           ? cyclic_share(loop.all, team.thread, team.size)
-                           : share_of(loop.all, loop.chunk, team.thread, team.size);
+  struct share share = loop.chunk == 1 && loop.is_wide ? cyclic_share(loop, team.thread, team.size)
+                                                       : share_of(loop, team.thread, team.size);
   __ompwave_note_last_iteration(share.has_last);
   return share;
 }
 
 INLINE struct share share_of_team(struct loop loop, int32_t *is_last) {
-  struct share share = share_of(loop.all, loop.chunk, team_id(), team_count());
-  if (__ompwave_is_one_region) {
-    chunk_size = loop.chunk ? loop.chunk : UINT64_MAX;
-    last_flag = is_last;
-    share.range.last = loop.chunk ? loop.all.last : share.range.last;
-    share.stride = loop.all.last - share.range.first + 1;
-  }
-  return share;
+  struct share share = share_of(loop, team_id(), team_count());
+  if (!__ompwave_is_one_region)
+    return share;
+  chunk_size = loop.chunk ? loop.chunk : ONE_PART;
+  last_flag = is_last;
+  // Given the whole range, the optimiser can tell that clang's loop goes round once, and drops it.
+  return loop.chunk ? (struct share){loop.all, loop.all.last + 1, share.has_last} : share;
 }
 
 // The order of a team's chunks is not specified, and with one iteration for each thread, which is
@@ -89,9 +93,13 @@ INLINE struct share share_of_team(struct loop loop, int32_t *is_last) {
 DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
   if (!chunk_size)
     return (struct chunks){0};
+  struct range left;
+  __builtin_memcpy(&left, arguments, sizeof left);
+  uint64_t skipped = chunk_size == ONE_PART ? 0 : saturating_product(team_id(), chunk_size);
   return (struct chunks){
       .size = chunk_size,
-      .left = {(uintptr_t)arguments[0], (uintptr_t)arguments[1]},
+      .left = {left.first + skipped, left.last},
+      .are_none = skipped > left.last - left.first,
       .are_ordered = chunk_size != default_chunk_size && chunk_size != __kmpc_impl_block_size(0),
   };
 }
@@ -99,8 +107,8 @@ DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
 DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments) {
   uint64_t span = chunks->left.last - chunks->left.first;
   uint64_t stride = saturating_product(chunks->size, team_count());
-  arguments[0] = (void *)chunks->left.first;
-  arguments[1] = (void *)(chunks->left.first + MIN(span, chunks->size - 1));
+  struct range chunk = {chunks->left.first, chunks->left.first + MIN(span, chunks->size - 1)};
+  __builtin_memcpy(arguments, &chunk, sizeof chunk);
   chunks->left.first += stride;
   return span < stride;
 }
@@ -115,15 +123,14 @@ DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_la
     *last_flag &= ran_last;
 }
 
-// An empty loop keeps its bounds. That is tested last, so that the stores to LDS are on every path.
 #define DEFINE_STATIC_INIT(name, share_function, index, step)                                      \
   inline STATIC_INIT(name, index, step) {                                                          \
     __builtin_assume(*lower >= 0);                                                                 \
-    struct loop loop = {                                                                           \
-        {(uint64_t)(*lower), (uint64_t)(*upper)}, chunk_of(schedule, chunk), sizeof(index) == 8};  \
+    struct loop loop = {{(uint64_t)(*lower), (uint64_t)(*upper)},                                  \
+                        chunk_of(schedule, chunk),                                                 \
+                        sizeof(index) == 8,                                                        \
+                        *upper < *lower};                                                          \
     struct share share = share_function(loop, is_last);                                            \
-    if (*upper < *lower)                                                                           \
-      return;                                                                                      \
     *lower = (index)share.range.first;                                                             \
     *upper = (index)share.range.last;                                                              \
     *stride = (step)share.stride;                                                                  \
