@@ -34,10 +34,10 @@ ROWS = [
     Row("Map one int", Program("map_int"), 0),
     Row("Map 8 × 256 bytes", Program("map_arrays"), 0),
     Row("Triad, 2^13", Program("triad"), 2**13, ceilings=NOTHING_LEFT),
-    Row("Triad, 2^19", Program("triad"), 2**19, ceilings=NOTHING_LEFT),
+    Row("Triad, 2^20", Program("triad"), 2**20, ceilings=NOTHING_LEFT),
     Row("Dot, 2^13", Program("dot"), 2**13, 0.5),
-    Row("Dot, 2^19", Program("dot"), 2**19, 0.5),
-    Row("64 bins over 2^14", Program("bins"), 2**14, 0.5),
+    Row("Dot, 2^20", Program("dot"), 2**20, 0.5),
+    Row("64 bins over 2^18", Program("bins"), 2**18, 0.5),
     Row("4,096 row sums", Program("rows"), 4096, 0.5),
     Row("1,024 mallocs", Program("heap"), 1024, None),
     Row("Dynamic, 2^12", Program("dynamic"), 2**12),
@@ -70,7 +70,7 @@ def count(build: Path, program: Path, size: int, arch: str) -> Counts:
 def excesses(row: Row, ours: Counts, peer: Counts) -> list[str]:
     bounds: dict[str, float] = {}
     if row.share is not None:
-        bounds = {metric: peer[metric] for metric in RESOURCES}
+        bounds.update({metric: peer[metric] for metric in RESOURCES})
         bounds["instructions"] = row.share * peer["instructions"]
     bounds.update(row.ceilings)
     return [f"{metric} over {bound:g}" for metric, bound in bounds.items() if ours[metric] > bound]

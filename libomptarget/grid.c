@@ -12,9 +12,6 @@ enum {
   // A long loop gets this many times the teams that are resident. Fewer would leave compute units
   // idle at the end; with more, each thread would do little besides starting.
   OVERSUBSCRIPTION = 32,
-  // The work that pays for a team beyond those that are resident, or for any team of a reduction.
-  CHUNKS_FOR_TEAM = 4,
-  CHUNKS_FOR_LARGE_REDUCTION = 16,
   LARGEST_SMALL_REDUCTION = 32, // bytes
 };
 
@@ -42,15 +39,21 @@ static bool has_teams_reduction(const struct kernel *kernel) {
   return kernel->environment.reduction_data_size > 0;
 }
 
-// A loop over teams and threads keeps whole teams, since clang has fixed the size of its chunks. In
-// a loop over teams alone, small teams spend least on barriers, if there are enough to fill the
-// device.
-static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count) {
+// Small teams spend least on starting and on barriers. A loop over teams alone gets them if there
+// are enough to fill the device, and any other loop if it is too short to fill it.
+static bool suits_smaller_teams(const struct kernel *kernel, uint64_t trip_count,
+                                uint32_t threads) {
   const struct device_properties *device = properties_of(kernel);
-  uint64_t lanes = (uint64_t)device->compute_units * device->max_threads_per_unit;
+  if (loop_spans_threads(kernel))
+    return trip_count / threads < device->compute_units;
+  return trip_count >=
+         (uint64_t)device->compute_units * device->max_threads_per_unit / (threads / 2);
+}
+
+static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count) {
   uint32_t threads = DEFAULT_THREADS;
-  while (!loop_spans_threads(kernel) && threads > FEWEST_DEFAULT_THREADS &&
-         trip_count >= lanes / (threads / 2))
+  while (trip_count && threads > FEWEST_DEFAULT_THREADS &&
+         suits_smaller_teams(kernel, trip_count, threads))
     threads /= 2;
   return threads;
 }
@@ -75,28 +78,38 @@ static uint32_t block_for(const struct kernel *kernel, uint32_t threads) {
   return smaller(block, largest_block(kernel));
 }
 
-// Each team of a reduction pays for combining its threads' values, and leaves a result to be
-// combined again. So there are no more than are resident, and fewer the larger that result is.
-static uint64_t reduction_teams(const struct kernel *kernel, uint64_t chunks, uint64_t resident) {
+// A loop's chunks go one to a team until the device is busy, since nothing says how long one takes.
+// After that a team gets several, to pay for its start and for combining its reduction.
+struct spread {
+  uint64_t busy_teams, chunks_for_team, most_teams;
+};
+
+static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
+  uint64_t units = properties_of(kernel)->compute_units;
+  if (!has_teams_reduction(kernel))
+    return (struct spread){resident, 4, resident * OVERSUBSCRIPTION};
   if (!loop_spans_threads(kernel))
-    return smaller(chunks, resident);
-  bool is_large = kernel->environment.reduction_data_size > LARGEST_SMALL_REDUCTION;
-  uint64_t teams = parts(chunks, is_large ? CHUNKS_FOR_LARGE_REDUCTION : CHUNKS_FOR_TEAM);
-  return smaller(teams, resident);
+    return (struct spread){resident, 1, resident};
+  if (kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
+    return (struct spread){2 * units, 16, resident};
+  return (struct spread){units, 32, resident};
+}
+
+// OpenMPOpt makes a chunk as large as the kernel's largest block, whatever block is launched.
+static uint64_t chunk_size(const struct kernel *kernel) {
+  return loop_spans_threads(kernel) ? largest_block(kernel) : 1;
 }
 
 static uint64_t default_teams(struct kernel *kernel, const struct launch *launch,
                               uint64_t trip_count) {
-  uint32_t block = launch->threads[0], wave = kernel->resources.wave_size;
-  uint64_t resident = kernel_resident_teams(kernel, block, launch->dynamic_lds);
+  uint64_t resident = kernel_resident_teams(kernel, launch->threads[0], launch->dynamic_lds);
   if (trip_count == 0)
     return resident;
-  uint64_t threads = kernel->resources.thread_per_wave ? parts(block, wave) : block;
-  uint64_t chunks = loop_spans_threads(kernel) ? parts(trip_count, threads) : trip_count;
-  if (has_teams_reduction(kernel))
-    return reduction_teams(kernel, chunks, resident);
-  uint64_t teams = larger(smaller(chunks, resident), parts(chunks, CHUNKS_FOR_TEAM));
-  return smaller(teams, resident * OVERSUBSCRIPTION);
+  uint64_t chunks = parts(trip_count, chunk_size(kernel));
+  struct spread spread = spread_of(kernel, resident);
+  uint64_t teams =
+      larger(smaller(chunks, spread.busy_teams), parts(chunks, spread.chunks_for_team));
+  return smaller(teams, spread.most_teams);
 }
 
 static uint64_t wanted_teams(struct kernel *kernel, const struct kernel_arguments *arguments,

@@ -109,7 +109,9 @@ DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments)
   uint64_t stride = saturating_product(chunks->size, team_count());
   struct range chunk = {chunks->left.first, chunks->left.first + MIN(span, chunks->size - 1)};
   __builtin_memcpy(arguments, &chunk, sizeof chunk);
-  chunks->left.first += stride;
+  // The mask changes no index that a loop can reach. It hides that the chunks are evenly spaced, or
+  // the back end would step a pointer for each array through them, in twice the registers.
+  chunks->left.first = (chunks->left.first + stride) & INT64_MAX;
   return span < stride;
 }
 
