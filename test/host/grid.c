@@ -61,7 +61,7 @@ int main(int count, char **arguments) {
   }
   EXPECT_EQ(loop(1).teams, 1);
   shape = loop(3000);
-  EXPECT_EQ(shape.teams, (3000 + shape.threads - 1) / shape.threads);
+  EXPECT(shape.teams == 12 || shape.teams == 24); // one for each chunk, of 256 or on NVIDIA 128
   shape = rows(6);
   EXPECT(shape.teams == 6 && shape.threads >= 64);
   return finish_on_device();
