@@ -91,6 +91,7 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   TRY(find_launch_environment(region, &launch, &values[launch.argument_count++]));
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_KERNEL_ARGUMENT)
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a mapper's items are never arguments
       values[launch.argument_count++] = argument_value(region, &construct->items[i]);
   launch.arguments = values;
 

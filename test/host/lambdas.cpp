@@ -3,7 +3,8 @@
 //
 // RUN: %compile -Wno-openmp-mapping && %t | FileCheck %s
 // RUN: %if simulator %{ %cc -fno-sanitize=all -shared -fPIC %S/../plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1 %}
-// RUN: %if simulator %{ %S/../plugins/Inputs/with-shim.sh %simdir %t | FileCheck %s %}
+// TSan keeps exit handlers itself, where the runtime cannot postpone those of a driver.
+// RUN: %if simulator && !sanitize-thread %{ %S/../plugins/Inputs/with-shim.sh %simdir %t | FileCheck %s %}
 // SWEEP: clang
 #include "check.h"
 
