@@ -8,6 +8,7 @@ enum { N = 256 };
 
 int main(void) {
   int at = 0, visits[4 * N] = {0};
+// NOLINTNEXTLINE(readability-redundant-parentheses): clang makes them up for linear
 #pragma omp target parallel for linear(at : 1) map(at)
   for (int i = 0; i < N; i++)
     visits[at++]++;
