@@ -72,9 +72,13 @@ INLINE uint64_t serve(uint64_t value, bool is_wide, uint16_t request) {
   bool among_block = request & AMONG_BLOCK;
   if (source == FROM_WAVE)
     return from_wave(value, distance, among_block);
-  uint64_t low = serve_word((uint32_t)value, source, distance, among_block);
-  uint64_t high = is_wide ? serve_word((uint32_t)(value >> 32), source, distance, among_block) : 0;
-  return high << 32 | low;
+  // Unlike shifts, a vector's halves cost no instructions.
+  typedef uint32_t halves __attribute__((ext_vector_type(2)));
+  halves words = __builtin_bit_cast(halves, value);
+  words.x = serve_word(words.x, source, distance, among_block);
+  if (is_wide)
+    words.y = serve_word(words.y, source, distance, among_block);
+  return __builtin_bit_cast(uint64_t, words);
 }
 
 EXTERN_INLINE int32_t __kmpc_shuffle_int32(int32_t value, int16_t request, int16_t width) {
