@@ -22,8 +22,9 @@ enum { HIGHEST_LANE = -1 };
 enum source { FROM_ACTIVE_LANE, FROM_LANE, FROM_WAVE, FROM_TOTAL, INTO_TOTAL };
 enum { SOURCE_SHIFT = 8, AMONG_BLOCK = 1 << 12 }; // not among the outermost team
 
+enum { POSTED_WAVES = 16 };
 static SHARED struct {
-  uint64_t of_wave[DS_Max_Warp_Number];
+  uint64_t of_wave[POSTED_WAVES];
 } posted;
 KEEP_LDS(posted);
 DEVICE SHARED uint32_t __ompwave_reduced_size;
@@ -39,13 +40,22 @@ INLINE void barrier_for(bool among_block) {
     team_barrier(__ompwave_outermost_shape);
 }
 
-// Lane n gets the value of the first lane of the wave that is n + distance above its own.
+// Lane n gets the value of the first lane of the wave that is n + distance above its own. A block
+// with more waves than `posted` has room for takes two rounds.
 INLINE uint64_t from_wave(uint64_t value, uint32_t distance, bool among_block) {
-  barrier_for(among_block); // the previous piece has been read
-  if (lane_id() == 0)
-    posted.of_wave[wave_id()] = value;
-  barrier_for(among_block);
-  return posted.of_wave[(wave_id() + lane_id() + distance) % DS_Max_Warp_Number];
+  uint32_t source = wave_id() + lane_id() + distance;
+  bool is_large = DS_Max_Warp_Number > POSTED_WAVES && wave_count() > POSTED_WAVES;
+  uint64_t found = 0;
+#pragma nounroll
+  for (uint32_t round = 0; round <= is_large; round++) {
+    barrier_for(among_block); // the previous piece has been read
+    if (lane_id() == 0 && wave_id() / POSTED_WAVES == round)
+      posted.of_wave[wave_id() % POSTED_WAVES] = value;
+    barrier_for(among_block);
+    if (source / POSTED_WAVES >= round)
+      found = posted.of_wave[source % POSTED_WAVES];
+  }
+  return found;
 }
 
 INLINE uint32_t through_total(uint32_t value, enum source source) {

@@ -25,6 +25,7 @@ INLINE bool thread_per_wave(void) {
 }
 
 INLINE uint32_t wave_id(void) { return __kmpc_impl_thread_id(0) / WARPSIZE; }
+INLINE uint32_t wave_count(void) { return (__kmpc_impl_block_size(0) + WARPSIZE - 1) / WARPSIZE; }
 INLINE uint32_t lane_id(void) { return __kmpc_impl_lane_id(); }
 INLINE uint32_t slots_in_wave(void) { return thread_per_wave() ? 1 : WARPSIZE; }
 INLINE uint32_t slot_of_lane(uint32_t lane) { return thread_per_wave() ? lane / WARPSIZE : lane; }
