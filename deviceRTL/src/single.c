@@ -33,18 +33,20 @@ enum { STACK_ALIGNMENT = 64 };
 // empty.
 static NOINLINE size_t publish(void **list, size_t count, void (*copy)(void **to, void **from)) {
   char newest = 0;
-  const char *lowest = NULL;
+  uintptr_t lowest = 0;
   for (size_t i = 0; i < count; i++)
-    if (__kmpc_impl_is_private(list[i]) && (!lowest || (char *)list[i] < lowest))
-      lowest = list[i];
-  lowest -= (uintptr_t)lowest % STACK_ALIGNMENT;
+    if (__kmpc_impl_is_private(list[i]) && (!lowest || (uintptr_t)list[i] < lowest))
+      lowest = (uintptr_t)list[i];
+  lowest -= lowest % STACK_ALIGNMENT;
   size_t list_size = round_up(count * sizeof *list, STACK_ALIGNMENT);
-  size_t extent = lowest ? round_up(__kmpc_impl_stack_extent(lowest, &newest), STACK_ALIGNMENT) : 0;
+  size_t extent =
+      lowest ? round_up(__kmpc_impl_stack_extent((void *)lowest, &newest), STACK_ALIGNMENT) : 0;
   void **published = __kmpc_alloc_shared(list_size + extent);
   char *stack = (char *)published + list_size;
   __builtin_memset(stack, 0, extent);
   for (size_t i = 0; i < count; i++)
-    published[i] = __kmpc_impl_is_private(list[i]) ? stack + ((char *)list[i] - lowest) : list[i];
+    published[i] =
+        __kmpc_impl_is_private(list[i]) ? stack + ((uintptr_t)list[i] - lowest) : list[i];
   if (lowest)
     copy(published, list);
   source_list = published;

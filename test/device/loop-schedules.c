@@ -70,6 +70,7 @@ static void run_other_forms(void) {
 #pragma omp for schedule(dynamic, 2) reduction(+ : sum)
     for (int i = 100; i > 0; i -= 3)
       sum += i;
+// NOLINTNEXTLINE(readability-redundant-parentheses): they belong to the clause
 #pragma omp for linear(linear : 2)
     for (int i = 0; i < N; i++) {
       EXPECT_EQ(linear, 5 + 2 * i);
