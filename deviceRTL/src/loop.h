@@ -59,7 +59,7 @@ struct chunks {
   bool are_ordered; // each ends before the next begins
 };
 
-DEVICE void __ompwave_reset_distribute(const struct kernel_environment *kernel);
+DEVICE void __ompwave_reset_distribute(void);
 
 // The first two of the region's `arguments` are the bounds of the chunk to run.
 // __ompwave_next_chunk sets them, and tells whether that chunk is the team's final one.

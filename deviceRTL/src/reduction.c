@@ -44,7 +44,8 @@ INLINE void barrier_for(bool among_block) {
 // with more waves than `posted` has room for takes two rounds.
 INLINE uint64_t from_wave(uint64_t value, uint32_t distance, bool among_block) {
   uint32_t source = wave_id() + lane_id() + distance;
-  bool is_large = DS_Max_Warp_Number > POSTED_WAVES && wave_count() > POSTED_WAVES;
+  bool is_large = DS_Max_Warp_Number > POSTED_WAVES &&
+                  __ompwave_largest_block > POSTED_WAVES * WARPSIZE && wave_count() > POSTED_WAVES;
   uint64_t found = 0;
 #pragma nounroll
   for (uint32_t round = 0; round <= is_large; round++) {

@@ -21,7 +21,6 @@ struct share {
 
 // In a kernel that clang made SPMD, a distribute loop holds nothing but a parallel region. Such a
 // loop goes round once, and the region runs all of the team's chunks.
-static SHARED uint32_t default_chunk_size;
 static SHARED uint64_t chunk_size; // 0 until such a loop has begun
 #define ONE_PART UINT64_MAX
 
@@ -31,10 +30,7 @@ static SHARED uint64_t chunk_size; // 0 until such a loop has begun
 static int32_t *SHARED last_flag;
 KEEP_LDS(last_flag);
 
-DEVICE_INLINE void __ompwave_reset_distribute(const struct kernel_environment *kernel) {
-  default_chunk_size = (uint32_t)kernel->max_threads;
-  chunk_size = 0;
-}
+DEVICE_INLINE void __ompwave_reset_distribute(void) { chunk_size = 0; }
 
 // The stride never leads beyond the first index after the loop, which the index type can hold.
 INLINE struct share share_of(struct loop loop, uint32_t index, uint32_t count) {
@@ -100,7 +96,8 @@ DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
       .size = chunk_size,
       .left = {left.first + skipped, left.last},
       .are_none = skipped > left.last - left.first,
-      .are_ordered = chunk_size != default_chunk_size && chunk_size != __kmpc_impl_block_size(0),
+      .are_ordered =
+          chunk_size != __ompwave_largest_block && chunk_size != __kmpc_impl_block_size(0),
   };
 }
 
