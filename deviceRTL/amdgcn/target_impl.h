@@ -130,6 +130,7 @@ INLINE void acquire_after_barrier(void) {
   __kmpc_impl_acquire(SCOPE_TEAM);
 }
 
+// Keeps the back end from moving earlier loads beyond this basic block.
 DEVICE void __kmpc_impl_pin_loads(void);
 INLINE void release_before_barrier(void) {
   __kmpc_impl_pin_loads();

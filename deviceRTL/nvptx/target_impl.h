@@ -71,6 +71,7 @@ INLINE void __kmpc_impl_acquire(enum scope scope) { __kmpc_impl_fence(scope); }
 INLINE void __kmpc_impl_barrier(void) { __nvvm_barrier_sync(0); }
 INLINE void __kmpc_impl_aligned_barrier(void) { __syncthreads(); }
 INLINE void __kmpc_impl_lds_barrier(void) { __syncthreads(); }
+INLINE void __kmpc_impl_pin_loads(void) {} // a barrier does that here
 
 // clang has no builtin for it, and OpenMPOpt takes inline assembly for a call to an unknown
 // function.

@@ -24,8 +24,10 @@ DEVICE void __ompwave_wait_for_thread(void) {
 // puts a barrier only after the store, but the other threads must also have read the old value
 // before.
 EXTERN_OPAQUE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
-  if (__ompwave_exec_mode == (EXEC_MODE_GENERIC | EXEC_MODE_SPMD) && !__ompwave_parallel_level)
-    __kmpc_impl_aligned_barrier();
+  if (__ompwave_exec_mode == (EXEC_MODE_GENERIC | EXEC_MODE_SPMD) && !__ompwave_parallel_level) {
+    __kmpc_impl_lds_barrier();
+    __kmpc_impl_pin_loads(); // behind the barrier, which can then go if nothing has been read
+  }
   return __kmpc_impl_thread_id(0);
 }
 
