@@ -40,17 +40,17 @@ INLINE void barrier_for(bool among_block) {
     team_barrier(__ompwave_outermost_shape);
 }
 
-// Lane n gets the value of the first lane of the wave that is n + distance above its own. A block
-// with more waves than `posted` has room for takes two rounds.
+// Slot n gets the value of the first lane of wave n + distance. A block with more waves than
+// `posted` has room for takes two rounds.
 INLINE uint64_t from_wave(uint64_t value, uint32_t distance, bool among_block) {
-  uint32_t source = wave_id() + lane_id() + distance;
+  uint32_t source = thread_slot() + distance;
   bool is_large = DS_Max_Warp_Number > POSTED_WAVES &&
                   __ompwave_largest_block > POSTED_WAVES * WARPSIZE && wave_count() > POSTED_WAVES;
   uint64_t found = 0;
 #pragma nounroll
   for (uint32_t round = 0; round <= is_large; round++) {
     barrier_for(among_block); // the previous piece has been read
-    if (lane_id() == 0 && wave_id() / POSTED_WAVES == round)
+    if (thread_slot() % slots_in_wave() == 0 && wave_id() / POSTED_WAVES == round)
       posted.of_wave[wave_id() % POSTED_WAVES] = value;
     barrier_for(among_block);
     if (source / POSTED_WAVES >= round)
