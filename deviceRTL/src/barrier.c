@@ -1,6 +1,7 @@
 // Barriers, flush and cancellation.
 #include "barrier.h"
 
+#include "data_sharing.h"
 #include "peers.h"
 #include "task_dependences.h"
 
@@ -63,6 +64,7 @@ EXTERN void __kmpc_barrier(const struct ident *loc, int32_t gtid) {
 
 EXTERN_OPAQUE void __kmpc_barrier_simple_spmd(const struct ident *loc, int32_t gtid) {
   __kmpc_impl_aligned_barrier();
+  __ompwave_note_guard(false);
 }
 
 EXTERN_OPAQUE void __kmpc_barrier_simple_generic(const struct ident *loc, int32_t gtid) {

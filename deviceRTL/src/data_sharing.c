@@ -24,7 +24,24 @@ char team_area[TEAM_GRANULES * TEAM_GRANULE];
 static SHARED uint64_t team_in_use;
 KEEP_LDS(team_area);
 
+// OpenMPOpt converts a kernel to SPMD before it finds that a variable is beyond its limit for LDS.
+// All threads then ask for that variable, and must get the same one. The flag is volatile because
+// the calls that set it are added last.
+static volatile SHARED bool in_guard;
+static SHARED uint64_t variable_of_team;
+DEVICE uint32_t __ompwave_sharing_marker;
+
+INLINE bool acts_as_main_thread(void) {
+  return __ompwave_exec_mode == (EXEC_MODE_GENERIC | EXEC_MODE_SPMD) && !__ompwave_parallel_level;
+}
+
+DEVICE_INLINE void __ompwave_note_guard(bool is_guarded) {
+  if (MAY_BE_SET(__ompwave_sharing_marker) && acts_as_main_thread())
+    in_guard = is_guarded;
+}
+
 DEVICE void __ompwave_reset_team_memory(void) {
+  __ompwave_note_guard(false);
   if (!is_spmd())
     main_in_use = 0;
   team_in_use = 0;
@@ -137,9 +154,7 @@ INLINE size_t in_granules(size_t size) {
   return size ? round_up(size, MAIN_GRANULE) : MAIN_GRANULE;
 }
 
-// These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
-static NOINLINE void *share(size_t size) {
-  show_lds_use(share);
+INLINE void *allocate_variable(size_t size) {
   void *variable = NULL;
   if (size <= sizeof main_area && __ompwave_is_main_thread())
     variable = allocate_for_main_thread((uint32_t)in_granules(size));
@@ -148,8 +163,29 @@ static NOINLINE void *share(size_t size) {
   return variable ? variable : allocate_or_stop(size, "a variable that threads may share");
 }
 
+// These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
+static NOINLINE void *share(size_t size) {
+  show_lds_use(share);
+  bool together = acts_as_main_thread() && !in_guard;
+  void *variable = !together || thread_slot() == 0 ? allocate_variable(size) : NULL;
+  if (!together)
+    return variable;
+  __ompwave_sharing_marker = 1;
+  __kmpc_impl_barrier(); // the previous one has been read
+  if (thread_slot() == 0)
+    variable_of_team = (uintptr_t)variable;
+  __kmpc_impl_barrier();
+  // OpenMPOpt would fold a load to the reader's own `variable`, but never folds an update.
+  return (void *)__kmpc_impl_atomic_add(&variable_of_team, 0, SCOPE_TEAM);
+}
+
 static NOINLINE void unshare(char *variable, size_t size) {
   show_lds_use(unshare);
+  if (acts_as_main_thread() && !in_guard) {
+    __kmpc_impl_barrier();
+    if (thread_slot() != 0)
+      return;
+  }
   if (__kmpc_impl_is_lds(variable)) {
     size_t offset = variable - (char *)main_area;
     main_in_use &= ~(uint32_t)granules_of(offset, in_granules(size), MAIN_GRANULE);

@@ -7,6 +7,10 @@
 // Every thread calls it when a kernel starts, before the team's first barrier.
 DEVICE void __ompwave_reset_team_memory(void);
 
+// In a kernel that OpenMPOpt made SPMD, every thread tells when it begins and ends to wait for code
+// that is left to thread 0.
+DEVICE void __ompwave_note_guard(bool is_guarded);
+
 // The LDS of the team and low-latency allocators. Null if it has no such room.
 DEVICE void *__ompwave_allocate_lds(size_t alignment, size_t size);
 DEVICE void __ompwave_free_lds(void *pointer, size_t size);

@@ -78,9 +78,11 @@ EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t gtid,
   return group;
 }
 
+// On a combined construct, clang also calls this for the teams, where it began nothing.
 EXTERN void __kmpc_task_reduction_modifier_fini(const struct ident *loc, int32_t gtid,
                                                 int32_t is_worksharing) {
-  end_taskgroup();
+  if (innermost_taskgroup())
+    end_taskgroup();
 }
 
 // A task in another function than the construct names the original, which all threads share.

@@ -1,6 +1,7 @@
 // The entry points that expose blocks and lanes: clang's, and LLVM's ompx_* routines.
 #include "threads.h"
 
+#include "data_sharing.h"
 #include "kept_lds.h"
 #include "stop.h"
 #include "team.h"
@@ -28,6 +29,7 @@ EXTERN_OPAQUE uint32_t __kmpc_get_hardware_thread_id_in_block(void) {
     __kmpc_impl_lds_barrier();
     __kmpc_impl_pin_loads(); // behind the barrier, which can then go if nothing has been read
   }
+  __ompwave_note_guard(true);
   return __kmpc_impl_thread_id(0);
 }
 
