@@ -11,7 +11,7 @@ enum {
   FEWEST_DEFAULT_THREADS = 64,
   // A long loop gets this many times the teams that are resident. Fewer would leave compute units
   // idle at the end; with more, each thread would do little besides starting.
-  OVERSUBSCRIPTION = 32,
+  OVERSUBSCRIPTION = 128,
   LARGEST_SMALL_REDUCTION = 32, // bytes
 };
 

@@ -2,7 +2,8 @@
 // virtual calls, new and delete, and containers.
 // UNSUPPORTED: nvptx && clang-19
 // RUN: %compile && %t | FileCheck %s
-// RUN: not %t pure 2>&1 | FileCheck %s --check-prefix=PURE
+// For NVPTX, clang leaves a pure virtual function's slot null.
+// RUN: %if amdgpu %{ not %t pure 2>&1 | FileCheck %s --check-prefix=PURE %}
 // RUN: not %t at range 2>&1 | FileCheck %s --check-prefix=RANGE
 // RUN: %if full %{ %compile -O0 && %t | FileCheck %s %}
 // SWEEP: clang
