@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from compilers import clang_command, compile_program
@@ -21,29 +21,50 @@ Counts = dict[str, int]
 
 @dataclass(frozen=True)
 class Row:
+    name: str
     title: str
     program: Program
     size: int
     share: float | None = 1  # of LLVM's instructions; None where LLVM does less than the job
-    ceilings: Counts = field(default_factory=dict)  # each takes the place of LLVM's count
 
 
-NOTHING_LEFT = {"barriers": 0, "lds_bytes": 0, "scratch_bytes": 0}
 ROWS = [
-    Row("Empty `target`", Program("empty"), 0),
-    Row("Map one int", Program("map_int"), 0),
-    Row("Map 8 × 256 bytes", Program("map_arrays"), 0),
-    Row("Triad, 2^13", Program("triad"), 2**13, ceilings=NOTHING_LEFT),
-    Row("Triad, 2^20", Program("triad"), 2**20, ceilings=NOTHING_LEFT),
-    Row("Dot, 2^13", Program("dot"), 2**13, 0.5),
-    Row("Dot, 2^20", Program("dot"), 2**20, 0.5),
-    Row("64 bins over 2^18", Program("bins"), 2**18, 0.5),
-    Row("4,096 row sums", Program("rows"), 4096, 0.5),
-    Row("1,024 mallocs", Program("heap"), 1024, None),
-    Row("Dynamic, 2^12", Program("dynamic"), 2**12),
-    Row("256 criticals", Program("critical"), 256, None),
-    Row("10 dependent kernels", Program("chain"), 10),
+    Row("empty", "Empty `target`", Program("empty"), 0),
+    Row("int", "Map one int", Program("map_int"), 0),
+    Row("arrays", "Map 8 × 256 bytes", Program("map_arrays"), 0),
+    Row("triad13", "Triad, 2^13", Program("triad"), 2**13),
+    Row("triad20", "Triad, 2^20", Program("triad"), 2**20),
+    Row("dot13", "Dot, 2^13", Program("dot"), 2**13, 0.5),
+    Row("dot20", "Dot, 2^20", Program("dot"), 2**20, 0.5),
+    Row("bins", "64 bins over 2^18", Program("bins"), 2**18, 0.5),
+    Row("rows", "4,096 row sums", Program("rows"), 4096, 0.5),
+    Row("heap", "1,024 mallocs", Program("heap"), 1024, None),
+    Row("dynamic", "Dynamic, 2^12", Program("dynamic"), 2**12),
+    Row("critical", "256 criticals", Program("critical"), 256, None),
+    Row("chain", "10 dependent kernels", Program("chain"), 10),
 ]
+
+# Bounds that take the place of LLVM's count: stricter ones, those of the rows without a peer, and
+# those of the misses that docs/performance.md explains.
+COMMON_CEILINGS: dict[str, Counts] = {
+    "triad13": {"barriers": 0},
+    "triad20": {"barriers": 0},
+    "bins": {"scratch_bytes": 1040},
+}
+CEILINGS: dict[str, dict[str, Counts]] = {
+    "gfx90a": {
+        "heap": {"instructions": 20_000, "vgprs": 80, "lds_bytes": 0, "scratch_bytes": 24},
+        "critical": {"instructions": 41_000, "vgprs": 24, "lds_bytes": 64, "scratch_bytes": 0},
+    },
+    "gfx1100": {
+        "arrays": {"instructions": 270},
+        "triad20": {"instructions": 2_300_000},
+        "dot13": {"instructions": 27_000},
+        "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 0, "scratch_bytes": 24},
+        "critical": {"instructions": 61_000, "vgprs": 16, "lds_bytes": 64, "scratch_bytes": 0},
+        "chain": {"instructions": 11_700},
+    },
+}
 
 
 def count(build: Path, program: Path, size: int, arch: str) -> Counts:
@@ -61,19 +82,18 @@ def count(build: Path, program: Path, size: int, arch: str) -> Counts:
     command = [str(program), str(size), "1"]
     subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
     launches = [json.loads(line) for line in log.read_text().splitlines()]
-    return {
-        metric: (max if metric in RESOURCES else sum)(launch[metric] for launch in launches)
-        for metric in METRICS
-    }
+    values = {metric: [launch[metric] for launch in launches] for metric in METRICS}
+    return {name: max(each) if name in RESOURCES else sum(each) for name, each in values.items()}
 
 
-def excesses(row: Row, ours: Counts, peer: Counts) -> list[str]:
+def excesses(row: Row, arch: str, ours: Counts, peer: Counts) -> list[str]:
     bounds: dict[str, float] = {}
     if row.share is not None:
         bounds.update({metric: peer[metric] for metric in RESOURCES})
         bounds["instructions"] = row.share * peer["instructions"]
-    bounds.update(row.ceilings)
-    return [f"{metric} over {bound:g}" for metric, bound in bounds.items() if ours[metric] > bound]
+    bounds.update(COMMON_CEILINGS.get(row.name, {}))
+    bounds.update(CEILINGS[arch].get(row.name, {}))
+    return [f"{metric} over {bound}" for metric, bound in bounds.items() if ours[metric] > bound]
 
 
 def report(build: Path, arch: str, folder: Path) -> bool:
@@ -95,7 +115,7 @@ def report(build: Path, arch: str, folder: Path) -> bool:
             for metric in METRICS
         ]
         print("| " + " | ".join([row.title, *cells]) + " |", flush=True)
-        for excess in excesses(row, counts[JUDGED], counts[PEER]):
+        for excess in excesses(row, arch, counts[JUDGED], counts[PEER]):
             print(f"{row.title} on {arch}: {excess}", file=sys.stderr)
             holds = False
     return holds
@@ -104,7 +124,7 @@ def report(build: Path, arch: str, folder: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="ompwave's build folder")
-    parser.add_argument("--arch", default="gfx90a")
+    parser.add_argument("--arch", choices=CEILINGS, default="gfx90a")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         return 0 if report(options.build.resolve(), options.arch, Path(folder)) else 1

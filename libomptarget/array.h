@@ -6,10 +6,6 @@
 
 #include <stdlib.h>
 
-static inline enum status out_of_host_memory(void) {
-  return fail_with(STATUS_NO_MEMORY, "out of host memory");
-}
-
 // The array, perhaps moved, with room for one more than its `count` elements; null if there is no
 // memory. The capacity follows from the count, so callers keep none.
 static inline void *array_grow(void *array, size_t count, size_t element_size) {

@@ -15,6 +15,10 @@ enum status fail_with(enum status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 #define fail(...) fail_with(STATUS_ERROR, __VA_ARGS__)
 
+static inline enum status out_of_host_memory(void) {
+  return fail_with(STATUS_NO_MEMORY, "the host is out of memory");
+}
+
 // Puts "context: " before this thread's message and returns `status`.
 enum status add_context(enum status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -23,5 +23,3 @@ void add_fault_suspect(struct device_fault *fault, const struct plugin_kernel *k
     fault->suspects[fault->suspect_count++] = kernel;
   fault->kernel = fault->suspect_count == 1 ? kernel : NULL;
 }
-
-enum status out_of_host_memory(void) { return fail("the host is out of memory"); }

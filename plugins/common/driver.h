@@ -18,8 +18,6 @@ enum status bind_driver(void *library, const char *title, const struct driver_fu
 
 void add_fault_suspect(struct device_fault *fault, const struct plugin_kernel *kernel);
 
-enum status out_of_host_memory(void);
-
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

@@ -175,7 +175,7 @@ static void *poll_ring(void *argument) {
 enum status output_drain_start(struct output_ring *ring, struct output_drain **drain) {
   struct output_drain *fresh = malloc(sizeof *fresh);
   if (!fresh)
-    return fail("the host is out of memory");
+    return out_of_host_memory();
   *fresh = (struct output_drain){.ring = ring,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .stop_requested = PTHREAD_COND_INITIALIZER,

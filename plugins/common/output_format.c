@@ -47,7 +47,7 @@ static enum status read_string(struct reader *reader, size_t character_size, voi
   }
   *string = malloc(reader->next - start);
   if (!*string)
-    return fail("the host is out of memory");
+    return out_of_host_memory();
   memcpy(*string, start, reader->next - start);
   return STATUS_OK;
 }
@@ -149,10 +149,10 @@ static enum status print_record(FILE *out, const char *record, size_t size) {
 enum status format_record(const void *record, size_t size, char **text, size_t *length) {
   FILE *out = open_memstream(text, length);
   if (!out)
-    return fail("the host is out of memory");
+    return out_of_host_memory();
   enum status status = print_record(out, record, size);
   if (fclose(out) != 0 && status == STATUS_OK)
-    status = fail("the host is out of memory");
+    status = out_of_host_memory();
   if (status != STATUS_OK)
     free(*text);
   return status;

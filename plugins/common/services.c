@@ -42,7 +42,7 @@ static enum status allocate(struct services *services, enum memory_kind kind, si
                             void **address) {
   struct allocation *allocation = malloc(sizeof *allocation);
   if (!allocation)
-    return fail("the host is out of memory");
+    return out_of_host_memory();
   *allocation = (struct allocation){.next = services->allocations, .kind = kind};
   enum status status =
       services->plugin->allocate(services->device, kind, size, &allocation->address);
@@ -268,7 +268,7 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
                             struct services **services) {
   *services = malloc(sizeof **services);
   if (!*services)
-    return fail("the host is out of memory");
+    return out_of_host_memory();
   if (heap_size == 0) {
     uint64_t share = properties->memory_size / DEFAULT_HEAP_FRACTION;
     heap_size = share < DEFAULT_HEAP_SIZE ? share : DEFAULT_HEAP_SIZE;
