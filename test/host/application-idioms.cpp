@@ -1,6 +1,7 @@
 // The ways in which applications move their classes and containers to a device.
-// RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
+// clang 22 emits invalid IR for these maps under -fsanitize=undefined.
+// RUN: %compile -fno-sanitize=undefined && %t
+// RUN: %if full %{ %compile -fno-sanitize=undefined -O0 && %t %}
 #include "check.h"
 #include <array>
 #include <vector>
