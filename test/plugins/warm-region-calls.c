@@ -8,6 +8,8 @@
 //
 // CHECK: warm
 // CHECK-NOT: {{allocate|create|allow_access|lock|free|destroy|executable}}
+// CHECK: hsa_queue_add_write_index
+// CHECK-NOT: {{allocate|create|allow_access|lock|free|destroy|executable}}
 // CHECK: done
 #include "check.h"
 
@@ -47,8 +49,7 @@ int main(void) {
   }
   mark(calls, "done");
   // A region that has ended by the time the host looks needs no wait at all.
-  int waits = count_waits(calls);
-  EXPECT(waits > 0 && waits <= REGIONS);
+  EXPECT(count_waits(calls) <= REGIONS);
   EXPECT_EQ(sum, (WARM_UP + REGIONS) * LENGTH);
   EXPECT_EQ(b[LENGTH - 1], (WARM_UP + REGIONS) * (WARM_UP + REGIONS + 1) / 2);
   fclose(calls);
