@@ -233,7 +233,7 @@ static dispatch *launch_dispatch(queue *queue, uint64_t id) {
 bool queue_advance(queue *queue, dispatch **launched) {
   *launched = NULL;
   inspect_new_packets(queue);
-  if (queue->halted || queue->launched >= MIN(queue->inspected, rung(queue)))
+  if (queue->halted || queue->launched >= queue->inspected || queue->launched >= rung(queue))
     return false;
   const packet *slot = slot_of(queue, queue->launched);
   if (queue->dispatches_in_flight && bit_field(slot->header, HSA_PACKET_HEADER_BARRIER, 1))
