@@ -40,11 +40,11 @@ ROWS = [
     Row("rows", "4,096 row sums", Program("rows"), 4096, 0.5),
     Row("heap", "1,024 mallocs", Program("heap"), 1024, None),
     Row("dynamic", "Dynamic, 2^12", Program("dynamic"), 2**12),
-    Row("critical", "256 criticals", Program("critical"), 256, None),
+    Row("critical", "256 criticals", Program("critical"), 256),
     Row("chain", "10 dependent kernels", Program("chain"), 10),
 ]
 
-# Bounds that take the place of LLVM's count: stricter ones, those of the rows without a peer, and
+# Bounds that take the place of LLVM's count: stricter ones, those of the row without a peer, and
 # those of the misses that docs/performance.md explains.
 COMMON_CEILINGS: dict[str, Counts] = {
     "triad13": {"barriers": 0},
@@ -54,14 +54,14 @@ COMMON_CEILINGS: dict[str, Counts] = {
 CEILINGS: dict[str, dict[str, Counts]] = {
     "gfx90a": {
         "heap": {"instructions": 20_000, "vgprs": 80, "lds_bytes": 0, "scratch_bytes": 24},
-        "critical": {"instructions": 41_000, "vgprs": 24, "lds_bytes": 64, "scratch_bytes": 0},
+        "critical": {"instructions": 41_000, "lds_bytes": 64},
     },
     "gfx1100": {
         "arrays": {"instructions": 270},
         "triad20": {"instructions": 2_300_000},
         "dot13": {"instructions": 27_000},
         "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 0, "scratch_bytes": 24},
-        "critical": {"instructions": 61_000, "vgprs": 16, "lds_bytes": 64, "scratch_bytes": 0},
+        "critical": {"instructions": 61_000, "lds_bytes": 64},
         "chain": {"instructions": 11_700},
     },
 }
@@ -101,19 +101,17 @@ def report(build: Path, arch: str, folder: Path) -> bool:
     print("|---|---|---|---|---|---|")
     holds = True
     for row in ROWS:
-        counts: dict[str, Counts] = {JUDGED: {}, PEER: {}}
-        for runtime in counts:
+        counts: dict[str, Counts] = {}
+        for runtime in (JUDGED, PEER):
             program = folder / runtime / row.program.name
             command = clang_command(build, runtime, arch)
             source = row.program.source_for(runtime)
-            if program.exists() or compile_program(command, source, row.program, program.parent):
-                counts[runtime] = count(build, program, row.size, arch)
-            elif runtime == JUDGED or row.share is not None:
+            if not program.exists() and not compile_program(
+                command, source, row.program, program.parent
+            ):
                 raise SystemExit(program.with_suffix(".log").read_text())
-        cells = [
-            " / ".join(f"{side[metric]:,}" if side else "–" for side in counts.values())
-            for metric in METRICS
-        ]
+            counts[runtime] = count(build, program, row.size, arch)
+        cells = [f"{counts[JUDGED][metric]:,} / {counts[PEER][metric]:,}" for metric in METRICS]
         print("| " + " | ".join([row.title, *cells]) + " |", flush=True)
         for excess in excesses(row, arch, counts[JUDGED], counts[PEER]):
             print(f"{row.title} on {arch}: {excess}", file=sys.stderr)
