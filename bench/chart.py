@@ -10,7 +10,7 @@ from pathlib import Path
 from workloads import JUDGED, WORKLOADS
 
 COLOURS = {"cuda": "#76b900", "llvm-19": "#e69f00", "gcc-12": "#999999", JUDGED: "#0050b0"}
-LEFT, TOP, ROW, DECADE, DECADES = 170, 60, 22, 95, 6
+LEFT, TOP, ROW, DECADE, DECADES = 170, 60, 22, 85, 7
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle") -> str:

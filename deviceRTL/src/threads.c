@@ -85,8 +85,9 @@ KEEP_LDS(__ompwave_dynamic_lds);
 
 // These are inlined even at -O0. A callee finds the array by its kernel's number, which clang 19
 // does not pass on in a kernel that has no other LDS.
-#define DEFINE_DYNAMIC_LDS(name)                                                                   \
-  EXTERN __attribute__((always_inline)) void *name(void) { return (char *)__ompwave_dynamic_lds; }
-DEFINE_DYNAMIC_LDS(__kmpc_get_dynamic_shared)
-DEFINE_DYNAMIC_LDS(llvm_omp_target_dynamic_shared_alloc)
-DEFINE_DYNAMIC_LDS(llvm_omp_get_dynamic_shared)
+#define EXTERN_ALWAYS_INLINE EXTERN __attribute__((always_inline))
+EXTERN_ALWAYS_INLINE void *__kmpc_get_dynamic_shared(void) { return (char *)__ompwave_dynamic_lds; }
+EXTERN_ALWAYS_INLINE void *llvm_omp_target_dynamic_shared_alloc(void) {
+  return __kmpc_get_dynamic_shared();
+}
+EXTERN_ALWAYS_INLINE void *llvm_omp_get_dynamic_shared(void) { return __kmpc_get_dynamic_shared(); }
