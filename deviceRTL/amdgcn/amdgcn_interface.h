@@ -3,15 +3,7 @@
 #ifndef OMPWAVE_AMDGCN_INTERFACE_H
 #define OMPWAVE_AMDGCN_INTERFACE_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-// The start of the hidden arguments, which follow a kernel's own.
-struct implicit_arguments {
-  uint32_t block_count[3];
-  uint16_t group_size[3];
-};
-_Static_assert(offsetof(struct implicit_arguments, group_size) == 12, "hidden_group_size_x");
+#include "ompwave/implicit_arguments.h"
 
 // The operand of s_getreg_b32 that reads `width` bits from bit `offset` of a hardware register.
 #define HARDWARE_REGISTER(id, offset, width) ((id) | (offset) << 6 | ((width) - 1) << 11)

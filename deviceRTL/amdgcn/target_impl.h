@@ -61,10 +61,7 @@ INLINE uint32_t __kmpc_impl_block_size(int dim) { return implicit_arguments()->g
 INLINE uint32_t __kmpc_impl_block_count(int dim) { return implicit_arguments()->block_count[dim]; }
 
 // The THREAD_MAPPING_* that the host chose for this launch.
-INLINE uint32_t __kmpc_impl_thread_mapping(void) {
-  const CONSTANT char *arguments = (const CONSTANT char *)implicit_arguments();
-  return *(const CONSTANT uint32_t *)(arguments + THREAD_MAPPING_OFFSET);
-}
+INLINE uint32_t __kmpc_impl_thread_mapping(void) { return implicit_arguments()->thread_mapping; }
 
 // A hint only: the ids are sparse, and a wave may move.
 INLINE uint32_t __kmpc_impl_compute_unit(void) {

@@ -64,9 +64,7 @@ _Static_assert(offsetof(struct launch_environment, group_counters) == 16,
 // have, or as many lanes as the kernel allows: the last wave needs only one.
 #define WAITING_FUNCTION_SYMBOL "__ompwave_wait_for_thread"
 
-// The AMD plugin tells each launch its mapping in the uint32_t at this offset of the hidden
-// arguments, which the ABI leaves unused and LLVM's host zeroes.
-enum { THREAD_MAPPING_OFFSET = 68 };
+// The AMD plugin tells each launch its mapping in implicit_arguments.thread_mapping.
 enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };
 
 // What ompwave's host tells its own device library. Any other host leaves the defaults.

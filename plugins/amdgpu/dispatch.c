@@ -1,5 +1,6 @@
 // Turns a launch into a kernarg block and an AQL dispatch packet, and estimates occupancy.
 #include "common/driver.h"
+#include "ompwave/implicit_arguments.h"
 #include "ompwave/kernel_abi.h"
 #include "queue.h"
 #include "target_id.h"
@@ -13,25 +14,6 @@ enum {
   VECTOR_REGISTER_GRANULE = 8,
   MAX_BARRIERS_PER_UNIT = 16, // each team of more than one wave takes one
 };
-
-// What follows a kernel's own arguments in code objects 5 and 6. The compiler leaves it out of the
-// kernarg segment of a kernel that reads none of it.
-struct implicit_arguments {
-  uint32_t block_count[3];
-  uint16_t group_size[3];
-  uint8_t remainders_and_offsets[46];
-  uint16_t grid_dimensions;
-  uint16_t unused;
-  uint32_t thread_mapping;
-  uint8_t device_libs_buffers[48];
-  uint32_t dynamic_lds_size;
-  uint8_t only_before_gfx9[132];
-};
-_Static_assert(offsetof(struct implicit_arguments, grid_dimensions) == 64, "AMDGPUUsage");
-_Static_assert(offsetof(struct implicit_arguments, thread_mapping) == THREAD_MAPPING_OFFSET,
-               "kernel_abi.h");
-_Static_assert(offsetof(struct implicit_arguments, dynamic_lds_size) == 120, "AMDGPUUsage");
-_Static_assert(sizeof(struct implicit_arguments) == 256, "AMDGPUUsage");
 
 static uint64_t max_scratch(const struct plugin_device *device) {
   return MAX_SCRATCH_PER_WAVE / device->gpu->properties.wave_size;
