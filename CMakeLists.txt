@@ -14,6 +14,7 @@ add_compile_options(${OMPWAVE_WARNINGS})
 add_compile_definitions(_GNU_SOURCE)
 if(OMPWAVE_SANITIZE)
   add_compile_options(-fsanitize=${OMPWAVE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-UNDEBUG) # assertions are on, whatever the build type
   add_link_options(-fsanitize=${OMPWAVE_SANITIZE})
 endif()
 

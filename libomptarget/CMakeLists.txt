@@ -1,11 +1,69 @@
-# The host runtime with its plugins.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(omptarget SHARED ${sources})
+# The host runtime with its plugins. A folder includes only itself and those after it in this list.
+add_library(
+  omptarget SHARED
+  entry/api_copy.c
+  entry/api_devices.c
+  entry/api_mapping.c
+  entry/api_memory.c
+  entry/directives.c
+  entry/interop.c
+  entry/refused_entry_points.c
+  entry/selection.c
+  process/fault.c
+  process/lifetime.c
+  process/registration.c
+  launch/grid.c
+  launch/launch_environment.c
+  launch/region.c
+  launch/target_task.c
+  launch/task_chain.c
+  mapping/arena.c
+  mapping/clang_repairs.c
+  mapping/construct.c
+  mapping/copy_list.c
+  mapping/map_enter.c
+  mapping/map_exit.c
+  mapping/map_messages.c
+  mapping/map_update.c
+  mapping/mappers.c
+  mapping/storage.c
+  mapping/transaction.c
+  images/entry_table.c
+  images/image_choice.c
+  images/image_globals.c
+  images/kernel.c
+  images/loader.c
+  images/offload_binary.c
+  images/placement.c
+  images/registry.c
+  device/allocation.c
+  device/device.c
+  device/driver_exit.c
+  device/mapping_table.c
+  device/parallel_copy.c
+  device/pool.c
+  device/queue.c
+  device/transfer.c
+  services/output_drain.c
+  services/output_format.c
+  services/services.c
+  observe/info.c
+  observe/observer.c
+  observe/ompt_callbacks.c
+  observe/ompt_trace.c
+  observe/profile.c
+  observe/records.c
+  support/process_state.c
+  support/report.c
+  support/setting_values.c
+  support/settings.c
+  support/source_location.c)
+target_include_directories(omptarget PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(omptarget PRIVATE ompwave_plugins ompwave::headers libomp::headers
                                         libomp::libomp Threads::Threads)
 
 # A sanitizer calls __cxa_atexit before it is ready for instrumented code.
-set_source_files_properties(driver_exit.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(device/driver_exit.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 # Drivers keep threads and exit handlers that call back into the library, so it is never unloaded.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -93,22 +93,36 @@ struct device_fault {
   uint64_t address; // of the 4 KiB page: the hardware tells no more
 };
 
+// Reports the fault and ends the program. It may be called on any thread.
+typedef void fault_handler(void *context, const struct device_fault *fault);
+
 struct device_options {
   uint64_t stack_size; // bytes for each thread of a kernel with a dynamic stack; 0 for the default
-  // Reports the fault and ends the program. It may be called on any thread.
-  void (*on_fault)(void *context, const struct device_fault *fault);
+  fault_handler *on_fault;
   void *context;
+};
+
+// The numbers and names of the OpenMP specification's additional definitions.
+struct interop_identity {
+  int vendor_id, runtime_id;
+  const char *vendor_name, *runtime_name;
 };
 
 // The handles that `interop` gives to libraries.
 struct native_handles {
-  int runtime_id; // omp_interop_fr_t
   void *platform, *device, *context, *queue;
 };
 
 struct plugin {
   const char *name;     // "amdgpu", "cuda"
   uint16_t elf_machine; // of the images that it runs
+  struct interop_identity interop;
+  bool driver_has_malloc;      // for device code
+  const char *suspects_advice; // how to tell which of a fault's suspects it was; may be null
+
+  // Optional. How to run code for `image_target` on a machine with no device, as a command to the
+  // user. `image_target` is null if the program has no image for this plugin.
+  void (*advise_stand_in)(const char *image_target, char *advice, size_t size);
 
   // Opens the driver and lists its devices without starting any. A failure says why there are none.
   enum status (*discover)(int *device_count);
@@ -136,7 +150,7 @@ struct plugin {
   // The kernel belongs to the image.
   enum status (*find_kernel)(struct plugin_image *image, const char *name,
                              struct plugin_kernel **kernel, struct kernel_resources *resources);
-  // How many teams of this shape one compute unit holds at once.
+  // How many teams of this size one compute unit holds at once. It may ask the driver.
   uint32_t (*resident_teams)(struct plugin_kernel *kernel, uint32_t threads, uint32_t dynamic_lds);
 
   enum status (*allocate)(struct plugin_device *device, enum memory_kind kind, size_t size,
@@ -153,7 +167,6 @@ struct plugin {
   enum status (*create_queue)(struct plugin_device *device, struct plugin_queue **queue);
   void (*destroy_queue)(struct plugin_queue *queue);
   enum status (*wait_queue)(struct plugin_queue *queue);
-  enum status (*poll_queue)(struct plugin_queue *queue, bool *idle);
   void (*native_handles)(struct plugin_queue *queue, struct native_handles *handles);
 
   // The host side of a copy is pinned, and stays untouched until the copy has run. `times` may be
@@ -177,7 +190,5 @@ struct plugin {
   enum status (*follow_event)(struct plugin_queue *queue, struct plugin_event *event);
   enum status (*wait_event)(struct plugin_event *event);
 };
-
-extern const struct plugin amdgpu_plugin, cuda_plugin;
 
 #endif

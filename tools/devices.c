@@ -1,4 +1,6 @@
 // Lists the devices and their properties, or says why there are none.
+#include "amdgpu/table.h"
+#include "cuda/table.h"
 #include "info.h"
 
 #include <stdio.h>

@@ -1,11 +1,11 @@
 // Lists the device images in a file with their kernels, and judges them against each device.
 #include "amdgpu/target_id.h"
-#include "clang_abi.h"
 #include "common/driver.h"
 #include "common/elf_image.h"
-#include "entry_table.h"
+#include "images/entry_table.h"
+#include "images/offload_binary.h"
 #include "info.h"
-#include "offload_binary.h"
+#include "support/clang_abi.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,8 @@
 // Copies and fills, on ROCr's copy engines.
+#include "copy.h"
+
 #include "common/clock.h"
+#include "memory.h"
 #include "queue.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
 // Opens and closes devices, and turns ROCr's reports of faults into `on_fault` calls. ROCr makes
 // those reports on a thread of its own.
-#include "amdgpu.h"
+#include "device.h"
+
+#include "dispatch.h"
 #include "work.h"
 
 // Never freed, because ROCr has no way to take an event handler back.

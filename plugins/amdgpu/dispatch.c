@@ -1,4 +1,6 @@
 // Turns a launch into a kernarg block and an AQL dispatch packet, and estimates occupancy.
+#include "dispatch.h"
+
 #include "common/driver.h"
 #include "ompwave/implicit_arguments.h"
 #include "ompwave/kernel_abi.h"

@@ -1,7 +1,9 @@
 // Loads code objects onto a device, and finds their kernels and globals there.
-#include "amdgpu.h"
+#include "image.h"
+
 #include "call_graph.h"
 #include "common/driver.h"
+#include "dispatch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Allocates from ROCr's pools, pins host memory, and says who may use which.
-#include "amdgpu.h"
+#include "memory.h"
 
 #include <stdlib.h>
 

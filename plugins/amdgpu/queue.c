@@ -2,13 +2,14 @@
 #include "queue.h"
 
 #include "common/driver.h"
+#include "memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
   KERNARG_ALIGNMENT = 64,  // a cache line; HSA asks for 16
   RETIRE_WITHOUT_WAIT = 8, // beyond this, finished work gives its signal back as more is added
-  INTEROP_RUNTIME_HSA = 7, // omp_ifr_hsa
 };
 
 struct plugin_event {
@@ -46,6 +47,7 @@ struct work *newest_work(const struct plugin_queue *queue) {
 }
 
 void append_work(struct plugin_queue *queue, struct work *work) {
+  assert(in_flight_count(queue) < MAX_IN_FLIGHT);
   queue->in_flight[queue->next++ % MAX_IN_FLIGHT] = (struct in_flight){work, queue->kernarg_next};
 }
 
@@ -76,6 +78,7 @@ static enum status free_a_slot(struct plugin_queue *queue) {
 }
 
 static enum status reserve_kernarg(struct plugin_queue *queue, size_t size, void **kernarg) {
+  assert(size <= MAX_KERNARG_BYTES);
   // Starting over keeps a program that waits for each kernel within a few cache lines.
   if (in_flight_count(queue) == 0)
     queue->kernarg_oldest = queue->kernarg_next = 0;
@@ -157,21 +160,13 @@ enum status amdgpu_wait_queue(struct plugin_queue *queue) {
   return status;
 }
 
-enum status amdgpu_poll_queue(struct plugin_queue *queue, bool *idle) {
-  TRY(adopt_foreign_packets(queue));
-  TRY(retire_finished(queue, 0));
-  *idle = in_flight_count(queue) == 0;
-  return STATUS_OK;
-}
-
 void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
   hsa_queue_t *aql = hardware_of(queue)->aql;
   if (!queue->lent)
     queue->known_end = hsa.queue_load_write_index_relaxed(aql);
   queue->lent = true;
-  *handles = (struct native_handles){.runtime_id = INTEROP_RUNTIME_HSA,
-                                     .device = (void *)queue->device->gpu->agent.handle,
-                                     .queue = aql};
+  *handles =
+      (struct native_handles){.device = (void *)queue->device->gpu->agent.handle, .queue = aql};
 }
 
 enum status amdgpu_create_event(struct plugin_device *device, struct plugin_event **event) {

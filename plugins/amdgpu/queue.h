@@ -3,7 +3,7 @@
 #ifndef OMPWAVE_QUEUE_H
 #define OMPWAVE_QUEUE_H
 
-#include "amdgpu.h"
+#include "objects.h"
 #include "work.h"
 
 // Adding work to a queue that has this much in flight waits for the oldest.
@@ -24,6 +24,17 @@ struct plugin_queue {
   bool lent;          // a library has `hardware` through interop, and adds packets of its own
   uint64_t known_end; // the write index of `hardware` after this queue's last packet
 };
+
+// These are in the table.
+enum status amdgpu_create_queue(struct plugin_device *device, struct plugin_queue **queue);
+void amdgpu_destroy_queue(struct plugin_queue *queue);
+enum status amdgpu_wait_queue(struct plugin_queue *queue);
+void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles);
+enum status amdgpu_create_event(struct plugin_device *device, struct plugin_event **event);
+void amdgpu_destroy_event(struct plugin_event *event);
+enum status amdgpu_record_event(struct plugin_queue *queue, struct plugin_event *event);
+enum status amdgpu_follow_event(struct plugin_queue *queue, struct plugin_event *event);
+enum status amdgpu_wait_event(struct plugin_event *event);
 
 // To add work: `make_room`, then either `submit_packet`, or `begin_work` and `append_work`.
 // `kernarg` is null or gets a block of the ring that lasts until that work is done.

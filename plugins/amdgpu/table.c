@@ -1,10 +1,28 @@
 // The AMD plugin's function table.
-#include "amdgpu.h"
+#include "table.h"
+
+#include "copy.h"
+#include "device.h"
+#include "dispatch.h"
+#include "image.h"
+#include "memory.h"
+#include "queue.h"
 #include "target_id.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void advise_simulator(const char *image_target, char *advice, size_t size) {
+  const char *target = image_target ? image_target : "gfx90a";
+  snprintf(advice, size, "set OMPWAVE_SIM=%.*s to use the simulator", (int)strcspn(target, ":"),
+           target);
+}
 
 const struct plugin amdgpu_plugin = {
     .name = "amdgpu",
     .elf_machine = EM_AMDGPU,
+    .interop = {.vendor_id = 1, .vendor_name = "amd", .runtime_id = 7, .runtime_name = "hsa"},
+    .advise_stand_in = advise_simulator,
     .discover = amdgpu_discover,
     .properties = amdgpu_properties,
     .open_device = amdgpu_open_device,
@@ -28,7 +46,6 @@ const struct plugin amdgpu_plugin = {
     .create_queue = amdgpu_create_queue,
     .destroy_queue = amdgpu_destroy_queue,
     .wait_queue = amdgpu_wait_queue,
-    .poll_queue = amdgpu_poll_queue,
     .native_handles = amdgpu_native_handles,
     .copy_to_device = amdgpu_copy_to_device,
     .copy_to_host = amdgpu_copy_to_host,

@@ -1,9 +1,9 @@
 // The pool of work records and their signals, which all devices share, and their timestamps.
 #include "work.h"
 
-#include "amdgpu.h"
 #include "common/clock.h"
 #include "common/driver.h"
+#include "objects.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 // Lists and opens NVIDIA GPUs, and turns the driver's sticky errors into `on_fault` calls.
+#include "device.h"
+
 #include "common/driver.h"
-#include "cuda_plugin.h"
 #include "ompwave/grid_values.h"
 
 #include <stdio.h>

@@ -1,7 +1,11 @@
 // Loads cubins, finds their kernels and globals, and runs their constructors and destructors.
+#include "image.h"
+
 #include "common/driver.h"
 #include "cubin.h"
-#include "cuda_plugin.h"
+#include "device.h"
+#include "launch.h"
+#include "memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,8 @@
 // Launches kernels, with one driver call each once warm, and asks the driver for their occupancy.
-#include "cuda_plugin.h"
+#include "launch.h"
+
+#include "device.h"
+#include "queue.h"
 
 #include <stdatomic.h>
 
@@ -25,10 +28,6 @@ static enum status allow_dynamic_lds(struct plugin_kernel *kernel, uint32_t size
 }
 
 uint32_t cuda_resident_teams(struct plugin_kernel *kernel, uint32_t threads, uint32_t dynamic_lds) {
-  uint64_t question = (uint64_t)dynamic_lds << 32 | (uint64_t)(uint16_t)threads << 16;
-  uint64_t last = atomic_load_explicit(&kernel->last_occupancy, memory_order_relaxed);
-  if (last && last >> 16 == question >> 16)
-    return (uint16_t)last;
   int teams = 0;
   // A failure here shows again, with its message, at the launch.
   if (allow_dynamic_lds(kernel, dynamic_lds) != STATUS_OK ||
@@ -36,7 +35,6 @@ uint32_t cuda_resident_teams(struct plugin_kernel *kernel, uint32_t threads, uin
                   kernel->function, (int)threads, dynamic_lds) != CUDA_SUCCESS ||
       teams < 1)
     teams = 1;
-  atomic_store_explicit(&kernel->last_occupancy, question | (uint16_t)teams, memory_order_relaxed);
   return (uint32_t)teams;
 }
 

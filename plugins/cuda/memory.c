@@ -1,7 +1,10 @@
 // Allocates, pins, copies and fills. All memory has one address space, so the driver can tell from
 // an address whose it is.
+#include "memory.h"
+
 #include "common/driver.h"
-#include "cuda_plugin.h"
+#include "device.h"
+#include "queue.h"
 
 static bool is_host_kind(enum memory_kind kind) {
   return kind == MEMORY_PINNED || kind == MEMORY_COHERENT;

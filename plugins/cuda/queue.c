@@ -1,13 +1,13 @@
 // Queues as CUDA streams, their events, and the times of their work.
+#include "queue.h"
+
 #include "common/clock.h"
 #include "common/driver.h"
-#include "cuda_plugin.h"
+#include "device.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { INTEROP_RUNTIME_CUDA_DRIVER = 2 }; // omp_ifr_cuda_driver
 
 struct plugin_event {
   struct plugin_device *device;
@@ -119,18 +119,8 @@ enum status cuda_wait_queue(struct plugin_queue *queue) {
   return note_idle(queue);
 }
 
-enum status cuda_poll_queue(struct plugin_queue *queue, bool *idle) {
-  CUresult result = CUDA_RESULT(queue->device, cuStreamQuery, queue->stream);
-  *idle = result == CUDA_SUCCESS;
-  if (result == CUDA_ERROR_NOT_READY)
-    return STATUS_OK;
-  TRY(device_check(queue->device, result, "cuStreamQuery"));
-  return note_idle(queue);
-}
-
 void cuda_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
-  *handles = (struct native_handles){.runtime_id = INTEROP_RUNTIME_CUDA_DRIVER,
-                                     .device = (void *)(intptr_t)queue->device->handle,
+  *handles = (struct native_handles){.device = (void *)(intptr_t)queue->device->handle,
                                      .context = queue->device->context,
                                      .queue = queue->stream};
 }

@@ -1,10 +1,22 @@
 // The NVIDIA plugin's function table.
+#include "table.h"
+
 #include "cubin.h"
-#include "cuda_plugin.h"
+#include "device.h"
+#include "image.h"
+#include "launch.h"
+#include "memory.h"
+#include "queue.h"
 
 const struct plugin cuda_plugin = {
     .name = "cuda",
     .elf_machine = EM_CUDA,
+    .interop = {.vendor_id = 11,
+                .vendor_name = "nvidia",
+                .runtime_id = 2,
+                .runtime_name = "cuda_driver"},
+    .driver_has_malloc = true,
+    .suspects_advice = "CUDA_LAUNCH_BLOCKING=1 tells which",
     .discover = cuda_discover,
     .properties = cuda_properties,
     .open_device = cuda_open_device,
@@ -27,7 +39,6 @@ const struct plugin cuda_plugin = {
     .create_queue = cuda_create_queue,
     .destroy_queue = cuda_destroy_queue,
     .wait_queue = cuda_wait_queue,
-    .poll_queue = cuda_poll_queue,
     .native_handles = cuda_native_handles,
     .copy_to_device = cuda_copy,
     .copy_to_host = cuda_copy,

@@ -1,9 +1,9 @@
 // The host's end of the output ring, with this program in the part of the device.
-// RUN: %cc %s %root/plugins/common/output_drain.c %root/plugins/common/output_format.c \
+// RUN: %cc %s %root/libomptarget/services/output_drain.c %root/libomptarget/services/output_format.c \
 // RUN:   %root/plugins/common/status.c -o %t
 // RUN: %t 2>&1 | FileCheck %s --match-full-lines
 #include "check.h"
-#include "common/output_drain.h"
+#include "services/output_drain.h"
 
 #include <string.h>
 #include <time.h>
@@ -58,7 +58,7 @@ int main(void) {
   EXPECT(clock() - before < CLOCKS_PER_SEC / 10);
 
   send_line(5, "at the end\n");
-  output_drain_stop(drain);
+  output_drain_flush(drain);
   // CHECK-NEXT: at the end
   // CHECK-NEXT: ok
   return finish();

@@ -5,9 +5,9 @@
 // RUN: mkdir corpus && printf '%%032d' 0 > corpus/short
 // RUN: printf '\0\0\0\0\0\0\0\0\1\0\1\0\0\0\0\0%%040d' 0 > corpus/long
 // RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
-// RUN:   %root/libomptarget/entry_table.c
+// RUN:   %root/libomptarget/images/entry_table.c
 #include "Inputs/fuzz.h"
-#include "libomptarget/entry_table.h"
+#include "images/entry_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct entry_table table;

@@ -5,9 +5,9 @@
 // RUN: mkdir corpus && n=0 && for value in '1.5 GiB' 0x1000 64k -1 all On Mandatory \
 // RUN:   18446744073709551615; do printf '%%s' "$value" > corpus/$((n += 1)); done
 // RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
-// RUN:   %root/libomptarget/setting_values.c
+// RUN:   %root/libomptarget/support/setting_values.c
 #include "Inputs/fuzz.h"
-#include "libomptarget/setting_values.h"
+#include "support/setting_values.h"
 
 #include <stdio.h>
 

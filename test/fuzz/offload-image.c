@@ -5,9 +5,9 @@
 // RUN: mkdir corpus && printf '\177ELF' > image
 // RUN: llvm-offload-binary --image=file=image,triple=amdgcn-amd-amdhsa,arch=gfx90a -o corpus/seed
 // RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
-// RUN:   %root/libomptarget/offload_binary.c
+// RUN:   %root/libomptarget/images/offload_binary.c
 #include "Inputs/fuzz.h"
-#include "libomptarget/offload_binary.h"
+#include "images/offload_binary.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct offload_binary binary;

@@ -6,9 +6,9 @@
 // RUN: printf '%%s\0\1text\0%%064d' '%%-9.3s %%*d %%#lx %%+.2f %%La %%c %%p %%hhu %%%% %%n' 0 \
 // RUN:   > corpus/seed
 // RUN: %if full %{ env FUZZ_RUNS=300000 %} %S/Inputs/fuzz.sh %bare-clang %s \
-// RUN:   %root/plugins/common/output_format.c
+// RUN:   %root/libomptarget/services/output_format.c
 #include "Inputs/fuzz.h"
-#include "common/output_format.h"
+#include "services/output_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *text = NULL;

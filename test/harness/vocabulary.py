@@ -80,6 +80,7 @@ def compilers(plan: Plan, variant: Variant, cxx: bool) -> dict[str, list[str]]:
     commands["cc"] = [
         site.cc, "-std=c17", "-D_GNU_SOURCE", "-O1", "-g", "-pthread", "-Wextra", *common,
         "-Wno-unknown-pragmas", f"-I{site.source}", f"-I{site.source}/plugins",
+        f"-I{site.source}/libomptarget",
         "-idirafter", site.hsa_headers,
         "-isystem", f"{site.lib}/ompwave/clang-{max(site.clangs)}/include",
     ]

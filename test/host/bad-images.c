@@ -1,7 +1,7 @@
 // Damaged, foreign and too new device code is refused by name, and the program goes on on the host.
 // The program damages its own image as it registers it.
 //
-// RUN: %compile -D_GNU_SOURCE -Wl,--wrap=__tgt_register_lib,--wrap=__tgt_target_kernel -I%root
+// RUN: %compile -D_GNU_SOURCE -Wl,--wrap=__tgt_register_lib,--wrap=__tgt_target_kernel -I%root/libomptarget
 // RUN: env DAMAGE=none %t | FileCheck %s --check-prefix=NONE
 // RUN: not env DAMAGE=version %t 2>&1 | FileCheck %s --check-prefix=VERSION
 // RUN: not env DAMAGE=truncated %t 2>&1 | FileCheck %s --check-prefix=TRUNCATED
@@ -28,7 +28,7 @@
 // ABI: ompwave: {{.*}}code object version 11
 // CHECK-SAME: running on the host instead
 // CHECK-NEXT: on the host
-#include "libomptarget/clang_abi.h"
+#include "support/clang_abi.h"
 
 #include <elf.h>
 #include <omp.h>

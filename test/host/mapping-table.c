@@ -1,10 +1,10 @@
 // Under seeded random insertions and removals the mapping table answers as a plain array does, and
 // a look-up among 10^5 mappings costs little more than among 10^4.
 //
-// RUN: %cc %s %root/libomptarget/mapping_table.c %root/plugins/common/status.c -Wl,--wrap=tfind -o %t
+// RUN: %cc %s %root/libomptarget/device/mapping_table.c %root/plugins/common/status.c -Wl,--wrap=tfind -o %t
 // RUN: %t
 #include "check.h"
-#include "libomptarget/mapping_table.h"
+#include "device/mapping_table.h"
 
 #include <stdlib.h>
 

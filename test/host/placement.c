@@ -1,7 +1,7 @@
 // A kernel's small maps go in place once it has proved short, and back when that costs time.
 //
-// RUN: %cc %s %root/libomptarget/placement.c -o %t && %t
-#include "libomptarget/placement.h"
+// RUN: %cc %s %root/libomptarget/images/placement.c -o %t && %t
+#include "images/placement.h"
 #include "check.h"
 
 enum { US = 1000, SCALE = 13 };

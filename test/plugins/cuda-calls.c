@@ -8,6 +8,7 @@
 #include "Inputs/files.h"
 #include "check.h"
 #include "cuda/libcuda.h"
+#include "cuda/table.h"
 
 #include <string.h>
 
@@ -21,7 +22,6 @@ static void keep_fault(void *kept, const struct device_fault *fault) {
 
 static const char *calls_of(struct plugin_queue *queue, const struct launch *launch) {
   fake_calls[0] = '\0';
-  cuda_plugin.resident_teams(launch->kernel, launch->threads[0], 0);
   EXPECT_EQ(cuda_plugin.launch(queue, launch, NULL), STATUS_OK);
   EXPECT_EQ(cuda_plugin.wait_queue(queue), STATUS_OK);
   return fake_calls;
@@ -43,6 +43,7 @@ int main(void) {
       plugin->create_queue(device, &queue) || plugin->create_queue(device, &other))
     return puts(failure_message());
 
+  EXPECT(plugin->resident_teams(launch.kernel, 1, 0) >= 1);
   calls_of(queue, &launch);
   EXPECT(strcmp(calls_of(queue, &launch), "cuLaunchKernel cuStreamSynchronize ") == 0);
   fake_current_context = NULL;

@@ -1,7 +1,9 @@
 // An image fits the devices that can run it, and the more specific of two images fits better.
 //
 // RUN: %cc %s %objects(ompwave_plugins) -lelf -o %t && %t
+#include "amdgpu/table.h"
 #include "check.h"
+#include "cuda/table.h"
 #include "plugin.h"
 
 int main(void) {

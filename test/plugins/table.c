@@ -8,13 +8,17 @@
 // RUN: ln -s %lib/ompwave ompwave
 // RUN: %if simulator %{ env OMPWAVE_SIM=%arch,%arch %} ./table image
 // SWEEP: arch, clang
+#include "amdgpu/table.h"
 #include "Inputs/files.h"
 #include "amdgpu/rocr.h"
 #include "check.h"
 #include "common/clock.h"
 #include "common/elf_image.h"
+#include "cuda/table.h"
 
+#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MUST(call) must((call), __LINE__)
 
@@ -189,13 +193,9 @@ static void events_order_queues(void) {
     MUST(plugin->record_event(queues[i % QUEUES], event));
     expected = expected * 3 + i + 1;
   }
-  bool idle = true;
-  MUST(plugin->poll_queue(queues[QUEUES - 1], &idle));
-  EXPECT(!idle);
+  // The first kernel still runs, so none of those calls has waited.
   __atomic_store_n(&flags[1], 1, __ATOMIC_SEQ_CST);
   MUST(plugin->wait_event(event));
-  MUST(plugin->poll_queue(queues[QUEUES - 1], &idle));
-  EXPECT(idle);
   EXPECT_EQ(fetch(cell), expected);
   plugin->destroy_event(event);
   for (int i = 0; i < QUEUES; i++)
@@ -225,6 +225,15 @@ static void pinning_and_times(void) {
   EXPECT(!plugin->pinned_alias(device, own, 8));
 }
 
+static _Atomic bool gate_is_open;
+
+static void *open_gate_later(void *gate) {
+  usleep(100000);
+  gate_is_open = true;
+  hsa.signal_store_screlease(*(hsa_signal_t *)gate, 0);
+  return NULL;
+}
+
 // Waiting for a queue covers the packets that a library has put on it through interop.
 static void foreign_packets(void) {
   struct plugin_queue *lent = new_queue();
@@ -239,13 +248,11 @@ static void foreign_packets(void) {
   *packet = (hsa_barrier_and_packet_t){.header = HSA_PACKET_TYPE_INVALID, .dep_signal = {gate}};
   __atomic_store_n(&packet->header, HSA_PACKET_TYPE_BARRIER_AND, __ATOMIC_RELEASE);
   hsa.signal_store_screlease(aql->doorbell_signal, (hsa_signal_value_t)index);
-  bool idle = true;
-  MUST(plugin->poll_queue(lent, &idle));
-  EXPECT(!idle);
-  hsa.signal_store_screlease(gate, 0);
+  pthread_t opener;
+  pthread_create(&opener, NULL, open_gate_later, &gate);
   MUST(plugin->wait_queue(lent));
-  MUST(plugin->poll_queue(lent, &idle));
-  EXPECT(idle);
+  EXPECT(gate_is_open);
+  pthread_join(opener, NULL);
   plugin->destroy_queue(lent);
 }
 

@@ -1,6 +1,6 @@
 // The pool reuses blocks, keeps them apart, bounds what it holds idle and gives that back on need.
 //
-// RUN: %cc %s %root/libomptarget/pool.c %root/plugins/common/status.c -o %t && %t
+// RUN: %cc %s %root/libomptarget/device/pool.c %root/plugins/common/status.c -o %t && %t
 #include "Inputs/counting-driver.h"
 #include "check.h"
 

@@ -1,7 +1,7 @@
 // Sizes, masks and switches are read as users type them, and anything else is refused.
 //
-// RUN: %cc %s %root/libomptarget/setting_values.c -o %t && %t
-#include "libomptarget/setting_values.h"
+// RUN: %cc %s %root/libomptarget/support/setting_values.c -o %t && %t
+#include "support/setting_values.h"
 
 #include "check.h"
 

@@ -1,9 +1,9 @@
 // Staged copies are right even on a queue that runs nothing until it is waited for, which exposes a
 // buffer that is reused too early. Worker threads are for large copies only, and survive a fork.
 //
-// RUN: %cc %s %root/libomptarget/{transfer,parallel_copy,pool}.c %root/plugins/common/status.c \
+// RUN: %cc %s %root/libomptarget/device/{transfer,parallel_copy,pool}.c %root/plugins/common/status.c \
 // RUN:   -o %t && env TSAN_OPTIONS=die_after_fork=0 %t
-#include "libomptarget/transfer.h"
+#include "device/transfer.h"
 
 #include "Inputs/counting-driver.h"
 #include "check.h"
@@ -139,7 +139,7 @@ int main(void) {
   for (size_t i = 0; i < LARGEST + KIB; i++)
     source[i] = (char)(i * 2654435761U >> 21);
   struct pool *pool;
-  struct transfer *transfer;
+  static struct transfer *transfer; // like its queue, it lasts as long as the process
   EXPECT_EQ(pool_create(&plugin, NULL, MEMORY_PINNED, 0, &pool), STATUS_OK);
   EXPECT_EQ(transfer_create(&plugin, NULL, NULL, pool, &transfer), STATUS_OK);
 
@@ -168,7 +168,7 @@ int main(void) {
   pinned_memory_goes_directly(transfer);
   times_span_all_pieces(transfer);
   child_copies_and_exits(transfer);
-  transfer_destroy(transfer);
+  transfer_queue_idle(transfer);
   pool_trim(pool);
   EXPECT_EQ(driver.held, 0);
   pool_destroy(pool);

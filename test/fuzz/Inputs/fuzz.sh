@@ -5,6 +5,6 @@ set -euo pipefail
 root=$(dirname "$0")/../../..
 "$@" -std=c17 -D_GNU_SOURCE -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
   -fno-sanitize-recover=all -I"$root" -I"$root/include" -I"$root/plugins" \
-  "$root/plugins/common/status.c" -o fuzzer
+  -I"$root/libomptarget" "$root/plugins/common/status.c" -o fuzzer
 mkdir -p corpus
 ./fuzzer -seed=1 -runs="${FUZZ_RUNS:-30000}" -timeout=20 corpus

@@ -2,8 +2,8 @@
 #ifndef OMPWAVE_TEST_COUNTING_DRIVER_H
 #define OMPWAVE_TEST_COUNTING_DRIVER_H
 
-#include "libomptarget/pool.h"
-#include "libomptarget/settings.h"
+#include "device/pool.h"
+#include "support/settings.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

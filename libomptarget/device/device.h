@@ -1,0 +1,54 @@
+// The devices of this process. They are listed at first need, and each starts at its first use.
+#ifndef OMPWAVE_DEVICE_H
+#define OMPWAVE_DEVICE_H
+
+#include "device/mapping_table.h"
+#include "plugin.h"
+
+#include <stdatomic.h>
+
+enum device_state { DEVICE_LISTED, DEVICE_STARTED, DEVICE_FAILED };
+
+struct device {
+  int number;
+  const struct plugin *plugin;
+  int plugin_index;
+  const struct device_properties *properties;
+  char uid[96];
+
+  _Atomic enum device_state state; // the fields down to `services` are fixed once it has started
+  char *start_failure;
+  struct plugin_device *handle;
+  struct pool *pools[MEMORY_MANAGED + 1]; // one for each memory_kind
+  struct services *services;
+
+  struct mapping_table mappings;
+
+  pthread_mutex_t images_lock; // guards starting the device, and the list
+  pthread_cond_t image_idle;
+  struct image *images;            // one for each registered library, oldest first
+  _Atomic uint64_t library_serial; // of the newest library that the list has caught up with
+  atomic_bool refuses_all;         // the list is not empty, and nothing in it runs here
+
+  pthread_mutex_t queues_lock; // guards the list
+  struct queue *idle_queues;
+};
+
+// Lists the devices if that has not been done. This is also the host's device number.
+int device_count(void);
+// Null unless a device with this number has been listed.
+struct device *device_at(int number);
+// Why there are no devices, in the plugins' words.
+const char *no_device_reason(void);
+
+// Null past the last plugin.
+const struct plugin *plugin_at(int index);
+
+// Call before any device starts. The handler's context is the `struct device`.
+void set_fault_handler(fault_handler *handler);
+
+// Starts the device once. If that fails, it fails again with the same message. The caller holds
+// `images_lock`.
+enum status device_start(struct device *device);
+
+#endif

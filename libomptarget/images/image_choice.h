@@ -1,0 +1,19 @@
+// Picks the image of a library that suits a device best, and says why if there is none.
+#ifndef OMPWAVE_IMAGE_CHOICE_H
+#define OMPWAVE_IMAGE_CHOICE_H
+
+#include "device/device.h"
+#include "images/registry.h"
+
+// The bytes are the library's own. A failure says what the library was built for, what the device
+// is, and what to do.
+enum status choose_image(const struct library *library, const struct device *device,
+                         struct image_bytes *bytes);
+
+// Fails with what the program was built for, why there is no device, and what to do.
+enum status fail_without_devices(void);
+
+// The file that the library was loaded from.
+const char *library_name(const struct library *library);
+
+#endif

@@ -1,0 +1,120 @@
+// Looks kernels up, and reads each one's environment at its first launch.
+#include "images/kernel.h"
+
+#include "support/array.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+static enum status read_environment(struct kernel *kernel) {
+  char *symbol;
+  if (asprintf(&symbol, "%s" KERNEL_ENVIRONMENT_SUFFIX, kernel->name) < 0)
+    return out_of_host_memory();
+  const struct elf_image *elf = &kernel->image->elf;
+  enum status status = STATUS_OK;
+  if (elf_image_find_symbol(elf, symbol, &(struct elf_symbol){0}))
+    status = elf_image_read_global(elf, symbol, &kernel->environment, sizeof kernel->environment);
+  free(symbol);
+  TRY(status);
+  if (kernel->environment.exec_mode & ~(EXEC_MODE_GENERIC | EXEC_MODE_SPMD))
+    return fail("it has execution mode %u, and ompwave knows bare (0), generic (1) and SPMD (2, 3)",
+                kernel->environment.exec_mode);
+  return STATUS_OK;
+}
+
+static enum status create_kernel(struct image *image, const struct entry *entry,
+                                 const char *location, struct kernel **result) {
+  location = location ? location : "";
+  size_t location_size = strlen(location) + 1;
+  struct kernel *kernel = malloc(sizeof *kernel + location_size);
+  if (!kernel)
+    return out_of_host_memory();
+  *kernel =
+      (struct kernel){.image = image, .name = entry->name, .placement = PLACEMENT_INITIALIZER};
+  memcpy(kernel->location, location, location_size);
+  enum status status = read_environment(kernel);
+  if (status == STATUS_OK)
+    status = image->device->plugin->find_kernel(image->handle, kernel->name, &kernel->handle,
+                                                &kernel->resources);
+  if (status != STATUS_OK) {
+    free(kernel);
+    return add_context(status, "cannot run kernel %s", entry->name);
+  }
+  *result = kernel;
+  return STATUS_OK;
+}
+
+// Several libraries have the region of an inline function, and any of them may run it.
+static enum status find_kernel(struct device *device, const void *region, const char *location,
+                               struct kernel **kernel) {
+  const char *refusal = NULL;
+  for (struct image *image = device->images; image; image = image->next) {
+    const struct entry_table *table = &image->library->entries;
+    const struct entry *entry = entry_table_find(table, region);
+    bool has_region = entry && entry->kind == ENTRY_KERNEL;
+    if (image->refusal && (has_region || (image->library->damage && !refusal)))
+      refusal = image->refusal;
+    if (image->refusal || !has_region)
+      continue;
+    struct kernel **slot = &image->entries[entry - table->entries].kernel;
+    if (!*slot)
+      TRY(create_kernel(image, entry, location, slot));
+    *kernel = *slot;
+    image->users++;
+    return STATUS_OK;
+  }
+  return fail("%s", refusal ? refusal
+                            : "no device code was registered for a target region: link with "
+                              "-fopenmp and the --offload-arch that it was compiled with");
+}
+
+enum status kernel_acquire(struct device *device, const void *region, const char *location,
+                           struct kernel **kernel) {
+  pthread_mutex_lock(&device->images_lock);
+  enum status status = find_kernel(device, region, location, kernel);
+  pthread_mutex_unlock(&device->images_lock);
+  return status;
+}
+
+void kernel_release(struct kernel *kernel) {
+  struct image *image = kernel->image;
+  struct device *device = image->device;
+  pthread_mutex_lock(&device->images_lock);
+  assert(image->users > 0);
+  if (--image->users == 0)
+    pthread_cond_broadcast(&device->image_idle);
+  pthread_mutex_unlock(&device->images_lock);
+}
+
+// A driver may take a microsecond to answer, and the question seldom changes.
+uint32_t kernel_resident_teams(struct kernel *kernel, uint32_t block, uint32_t dynamic_lds) {
+  const struct device *device = kernel->image->device;
+  uint64_t question = (uint64_t)dynamic_lds << 32 | (uint64_t)block << 16;
+  uint64_t known = atomic_load_explicit(&kernel->last_residency, memory_order_relaxed);
+  if ((known & ~(uint64_t)UINT16_MAX) != question) {
+    known = question | (uint16_t)device->plugin->resident_teams(kernel->handle, block, dynamic_lds);
+    atomic_store_explicit(&kernel->last_residency, known, memory_order_relaxed);
+  }
+  uint32_t per_unit = (uint16_t)known;
+  return device->properties->compute_units * (per_unit ? per_unit : 1);
+}
+
+static struct kernel *kernel_at(const struct image *image, size_t index) {
+  bool is_kernel = image->entries && image->library->entries.entries[index].kind == ENTRY_KERNEL;
+  return is_kernel ? image->entries[index].kernel : NULL;
+}
+
+const struct kernel *kernel_with_handle(const struct device *device,
+                                        const struct plugin_kernel *handle) {
+  for (const struct image *image = device->images; image; image = image->next)
+    for (size_t i = 0; i < image->library->entries.count; i++)
+      if (kernel_at(image, i) && kernel_at(image, i)->handle == handle)
+        return kernel_at(image, i);
+  return NULL;
+}
+
+void kernels_destroy(struct image *image) {
+  for (size_t i = 0; i < image->library->entries.count; i++)
+    free(kernel_at(image, i));
+}

@@ -1,0 +1,157 @@
+// The launch policy. Clauses and ICVs are followed as far as the kernel allows; what they leave
+// open comes from the trip count and from how many teams the device holds at once.
+#include "launch/grid.h"
+
+#include "support/settings.h"
+
+#include <inttypes.h>
+
+enum {
+  DEFAULT_THREADS = 256,
+  FEWEST_DEFAULT_THREADS = 64,
+  // A long loop gets this many times the teams that are resident. Fewer would leave compute units
+  // idle at the end; with more, each thread would do little besides starting.
+  OVERSUBSCRIPTION = 128,
+  LARGEST_SMALL_REDUCTION = 32, // bytes
+};
+
+static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static uint64_t parts(uint64_t whole, uint64_t part) { return (whole - 1) / part + 1; }
+
+static const struct device_properties *properties_of(const struct kernel *kernel) {
+  return kernel->image->device->properties;
+}
+
+static uint32_t largest_block(const struct kernel *kernel) {
+  uint32_t block =
+      smaller(kernel->resources.max_threads, properties_of(kernel)->max_threads_per_team);
+  return kernel->environment.max_threads > 0 ? smaller(block, kernel->environment.max_threads)
+                                             : block;
+}
+
+// In a kernel that started out generic, the trip count is that of a loop over teams alone.
+static bool loop_spans_threads(const struct kernel *kernel) {
+  return !(kernel->environment.exec_mode & EXEC_MODE_GENERIC);
+}
+
+static bool has_teams_reduction(const struct kernel *kernel) {
+  return kernel->environment.reduction_data_size > 0;
+}
+
+// Small teams spend least on starting and on barriers. A loop over teams alone gets them if there
+// are enough to fill the device, and any other loop if it is too short to fill it.
+static bool suits_smaller_teams(const struct kernel *kernel, uint64_t trip_count,
+                                uint32_t threads) {
+  const struct device_properties *device = properties_of(kernel);
+  if (loop_spans_threads(kernel))
+    return trip_count / threads < device->compute_units;
+  return trip_count >=
+         (uint64_t)device->compute_units * device->max_threads_per_unit / (threads / 2);
+}
+
+static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count) {
+  uint32_t threads = DEFAULT_THREADS;
+  while (trip_count && threads > FEWEST_DEFAULT_THREADS &&
+         suits_smaller_teams(kernel, trip_count, threads))
+    threads /= 2;
+  return threads;
+}
+
+static uint32_t wanted_threads(const struct kernel *kernel,
+                               const struct kernel_arguments *arguments) {
+  if (arguments->threads[0] > 0)
+    return (uint32_t)arguments->threads[0];
+  uint32_t limit = arguments->teams[0] >= 0 ? default_teams_thread_limit() : 0;
+  if (limit)
+    return limit;
+  bool may_shrink = arguments->teams[0] == 0 && default_team_count() == 0;
+  return default_threads(kernel, may_shrink ? arguments->trip_count : 0);
+}
+
+// A generic kernel's main thread has a wave of its own.
+static uint32_t block_for(const struct kernel *kernel, uint32_t threads) {
+  uint64_t wave = kernel->resources.wave_size;
+  uint64_t block = kernel->resources.thread_per_wave ? threads * wave : threads;
+  if (!(kernel->environment.exec_mode & EXEC_MODE_SPMD))
+    block += wave;
+  return smaller(block, largest_block(kernel));
+}
+
+// A loop's chunks go one to a team until the device is busy, since nothing says how long one takes.
+// After that a team gets several, to pay for its start and for combining its reduction.
+struct spread {
+  uint64_t busy_teams, chunks_for_team, most_teams;
+};
+
+static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
+  uint64_t units = properties_of(kernel)->compute_units;
+  if (!has_teams_reduction(kernel))
+    return (struct spread){resident, 4, resident * OVERSUBSCRIPTION};
+  if (!loop_spans_threads(kernel))
+    return (struct spread){resident, 1, resident};
+  if (kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
+    return (struct spread){2 * units, 16, resident};
+  return (struct spread){units, 32, resident};
+}
+
+// OpenMPOpt makes a chunk as large as the kernel's largest block, whatever block is launched.
+static uint64_t chunk_size(const struct kernel *kernel) {
+  return loop_spans_threads(kernel) ? largest_block(kernel) : 1;
+}
+
+static uint64_t default_teams(struct kernel *kernel, const struct launch *launch,
+                              uint64_t trip_count) {
+  uint64_t resident = kernel_resident_teams(kernel, launch->threads[0], launch->dynamic_lds);
+  if (trip_count == 0)
+    return resident;
+  uint64_t chunks = parts(trip_count, chunk_size(kernel));
+  struct spread spread = spread_of(kernel, resident);
+  uint64_t teams =
+      larger(smaller(chunks, spread.busy_teams), parts(chunks, spread.chunks_for_team));
+  return smaller(teams, spread.most_teams);
+}
+
+static uint64_t wanted_teams(struct kernel *kernel, const struct kernel_arguments *arguments,
+                             const struct launch *launch) {
+  if (arguments->teams[0])
+    return arguments->teams[0] > 0 ? (uint64_t)arguments->teams[0] : 1;
+  uint32_t count = default_team_count();
+  return count ? count : default_teams(kernel, launch, arguments->trip_count);
+}
+
+// A bare kernel has no runtime to adapt to a smaller grid, so it gets the one that it asks for.
+static enum status take_bare_grid(const struct kernel *kernel,
+                                  const struct kernel_arguments *arguments, struct launch *launch) {
+  uint64_t block = 1;
+  for (int i = 0; i < 3; i++) {
+    launch->teams[i] = arguments->teams[i] > 0 ? (uint32_t)arguments->teams[i] : 1;
+    launch->threads[i] = arguments->threads[i] > 0 ? (uint32_t)arguments->threads[i] : 1;
+    block = smaller(block * launch->threads[i], UINT32_MAX);
+  }
+  if (block > largest_block(kernel))
+    return fail("bare kernel %s asks for %" PRIu64 " threads in a team, and can have %" PRIu32,
+                kernel->name, block, largest_block(kernel));
+  return STATUS_OK;
+}
+
+enum status choose_grid(struct kernel *kernel, const struct kernel_arguments *arguments,
+                        struct launch *launch) {
+  const struct device_properties *device = properties_of(kernel);
+  uint32_t dynamic_lds = settings()->shared_memory_size;
+  if (arguments->dynamic_lds > dynamic_lds)
+    dynamic_lds = arguments->dynamic_lds;
+  if ((uint64_t)kernel->resources.lds_bytes + dynamic_lds > device->lds_per_team)
+    return fail("kernel %s needs %" PRIu32 " bytes of static and %" PRIu32
+                " of dynamic LDS, and a team can have %" PRIu32,
+                kernel->name, kernel->resources.lds_bytes, dynamic_lds, device->lds_per_team);
+
+  *launch = (struct launch){kernel->handle, {1, 1, 1}, {1, 1, 1}, .dynamic_lds = dynamic_lds};
+  if (kernel->environment.exec_mode == 0)
+    return take_bare_grid(kernel, arguments, launch);
+  launch->threads[0] = block_for(kernel, wanted_threads(kernel, arguments));
+  // An AMD dispatch counts its lanes in 32 bits.
+  uint64_t most_teams = smaller(device->max_teams, UINT32_MAX / launch->threads[0]);
+  launch->teams[0] = smaller(wanted_teams(kernel, arguments, launch), most_teams);
+  return STATUS_OK;
+}

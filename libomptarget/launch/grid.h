@@ -1,0 +1,11 @@
+// Chooses how many teams a launch has, and how many lanes each.
+#ifndef OMPWAVE_GRID_H
+#define OMPWAVE_GRID_H
+
+#include "images/kernel.h"
+
+// Fills in the kernel, the grid and the dynamic LDS of `launch`.
+enum status choose_grid(struct kernel *kernel, const struct kernel_arguments *arguments,
+                        struct launch *launch);
+
+#endif

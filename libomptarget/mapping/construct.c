@@ -1,0 +1,106 @@
+// Turns clang's arrays into a construct's list of items, and tells the observer of its mappings.
+#include "mapping/construct.h"
+
+#include "mapping/clang_repairs.h"
+#include "mapping/mappers.h"
+#include "support/report.h"
+#include "support/source_location.h"
+
+#include <assert.h>
+
+static enum status list_items(struct item_list *list, enum region_kind kind,
+                              const struct map_arrays *arrays) {
+  for (int32_t i = 0; i < arrays->count; i++) {
+    struct map_item item = {.base = repaired_base(arrays, i),
+                            .begin = arrays->begins[i],
+                            .size = (size_t)arrays->sizes[i],
+                            .type = repaired_type(arrays, i),
+                            .name = arrays->names ? arrays->names[i] : NULL,
+                            .base_slot = &arrays->bases[i]};
+    if (arrays->sizes[i] < 0)
+      return fail("cannot map %s: the section has a negative length",
+                  describe_variable(item.name, item.begin, item.size).text);
+    if (arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
+        !(item.type & MAP_STRIDED))
+      expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);
+    else
+      item_list_add(list, item);
+  }
+  if (kind == REGION_ENTER_DATA || kind == REGION_EXIT_DATA)
+    add_implied_pointers(list, arrays);
+  return list->status;
+}
+
+enum status construct_begin(struct construct *construct, enum region_kind kind, struct queue *queue,
+                            const struct call_site *site, const struct map_arrays *arrays) {
+  *construct = (struct construct){
+      .device = queue->device, .queue = queue, .kind = kind, .location = site->location};
+  if (observed())
+    construct->observed =
+        observe_region_begin(&(struct region_facts){.kind = kind,
+                                                    .nowait = site->nowait,
+                                                    .device = queue->device->number,
+                                                    .location = site->location,
+                                                    .return_address = site->return_address,
+                                                    .map_count = arrays->count,
+                                                    .map_begins = arrays->begins,
+                                                    .map_sizes = arrays->sizes,
+                                                    .map_types = arrays->types,
+                                                    .map_names = arrays->names});
+  construct->copies = (struct copy_list){.queue = queue, .observed = construct->observed};
+  struct item_list list = {0};
+  enum status status = list_items(&list, kind, arrays);
+  construct->items = list.items;
+  construct->count = list.count;
+  return status;
+}
+
+static struct mapping_facts facts_of(const struct mapping *mapping) {
+  uint64_t references = mapping->counts[COUNT_REFERENCES] + mapping->counts[COUNT_REGIONS];
+  return (struct mapping_facts){.host_address = mapping->host,
+                                .device_address = mapping->device,
+                                .size = mapping->size,
+                                .references = mapping_is_permanent(mapping) ? MAPPING_COUNT_INFINITE
+                                                                            : references,
+                                .holds = mapping->counts[COUNT_HOLDS],
+                                .name = mapping->name};
+}
+
+static void list_mapping(struct mapping *mapping, void *observed_region) {
+  struct mapping_facts facts = facts_of(mapping);
+  observe_mapping(observed_region, MAPPING_LISTED, &facts);
+}
+
+static void show_table(const struct construct *construct) {
+  if (!construct->observed || !observe_table_begin(construct->observed))
+    return;
+  struct mapping_table *table = &construct->device->mappings;
+  pthread_mutex_lock(&table->lock);
+  mapping_table_each(table, list_mapping, construct->observed);
+  pthread_mutex_unlock(&table->lock);
+}
+
+void construct_end(struct construct *construct) {
+  assert(!construct->queue->has_work);
+  show_table(construct);
+  if (construct->observed)
+    observe_region_end(construct->observed);
+  copy_list_destroy(&construct->copies);
+  free(construct->items);
+}
+
+void construct_abort(struct construct *construct) {
+  show_table(construct);
+  exit_with_failure(construct->location);
+}
+
+void note_mapping(const struct construct *construct, enum mapping_event event,
+                  const struct map_item *item) {
+  if (!construct->observed)
+    return;
+  struct mapping_facts facts = {
+      .host_address = item->begin, .size = item->size, .name = item->name};
+  if (item->mapping)
+    facts = facts_of(item->mapping);
+  observe_mapping(construct->observed, event, &facts);
+}

@@ -1,0 +1,155 @@
+// Names the kernel, the construct and the variable behind a fault, and ends the program. Other
+// threads may hold any lock and never release it, so every wait here is bounded.
+#include "process/fault.h"
+
+#include "images/kernel.h"
+#include "services/services.h"
+#include "support/report.h"
+#include "support/source_location.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+enum { LOCK_SECONDS = 1 };
+enum { PAGE_SIZE = 4096, NEAR_NULL = 1 << 16, FAR = 1 << 30, MOST_NEAREST = 8 };
+
+static bool try_lock(pthread_mutex_t *lock) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec += LOCK_SECONDS;
+  return pthread_mutex_timedlock(lock, &deadline) == 0;
+}
+
+// Without -g the place shows only in the name: __omp_offloading_DEVICE_FILE_FUNCTION_lLINE.
+static struct source_location place_in_name(const char *name) {
+  struct source_location place = {.name = "", .file = ""};
+  int start = 0;
+  sscanf(name, "__omp_offloading_%*x_%*x_%n", &start);
+  const char *line = NULL;
+  for (const char *at = name + start; start && (at = strstr(at, "_l")); at++)
+    if (at[2] >= '0' && at[2] <= '9')
+      line = at;
+  if (line) {
+    place.name = name + start;
+    place.name_length = (int)(line - place.name);
+    place.line = (int)strtol(line + 2, NULL, 10);
+  }
+  return place;
+}
+
+static void report_kernel(const char *lead, const struct kernel *kernel) {
+  if (!kernel) {
+    report("  %s a constructor or destructor of device variables", lead);
+    return;
+  }
+  struct source_location place = construct_location(kernel->location);
+  if (!place.line)
+    place = place_in_name(kernel->name);
+  if (!place.line)
+    report("  %s kernel %s", lead, kernel->name);
+  else
+    report("  %s kernel %s, the target construct at %.*s%s%d in %.*s", lead, kernel->name,
+           place.file_length, place.file, place.file_length ? ":" : "line ", place.line,
+           place.name_length, place.name);
+}
+
+// If the lock is not to be had, its holder is waiting for the faulted device, not changing the
+// list.
+static void report_kernels(struct device *device, const struct device_fault *fault) {
+  (void)try_lock(&device->images_lock);
+  if (fault->kernel) {
+    report_kernel("in", kernel_with_handle(device, fault->kernel));
+    return;
+  }
+  for (size_t i = 0; i < fault->suspect_count; i++)
+    report_kernel("perhaps in", kernel_with_handle(device, fault->suspects[i]));
+  if (fault->suspect_count && device->plugin->suspects_advice)
+    report("  %s", device->plugin->suspects_advice);
+}
+
+// A driver gives only the page of a fault, and several small variables can share it.
+struct nearest {
+  uint64_t page, distance;
+  const struct mapping *mappings[MOST_NEAREST];
+  size_t count;
+};
+
+static void keep_if_nearest(struct mapping *mapping, void *context) {
+  struct nearest *nearest = context;
+  uint64_t start = (uintptr_t)mapping->device, end = start + mapping->size, distance = 0;
+  if (start > nearest->page + PAGE_SIZE)
+    distance = start - (nearest->page + PAGE_SIZE);
+  else if (end < nearest->page)
+    distance = nearest->page - end;
+  if (distance < nearest->distance) {
+    nearest->distance = distance;
+    nearest->count = 0;
+  }
+  if (distance == nearest->distance && nearest->count < MOST_NEAREST)
+    nearest->mappings[nearest->count++] = mapping;
+}
+
+static void report_variables(struct mapping_table *table, uint64_t page) {
+  if (page < NEAR_NULL) {
+    report("  that is a null pointer, or a small offset from one");
+    return;
+  }
+  if (!try_lock(&table->lock))
+    return;
+  void *address = (void *)(uintptr_t)page;
+  struct nearest nearest = {.page = page, .distance = UINT64_MAX};
+  mapping_table_each(table, keep_if_nearest, &nearest);
+  const struct mapping *mapping = mapping_table_find(table, address, PAGE_SIZE);
+  if (nearest.distance > FAR && msync(address, PAGE_SIZE, MS_ASYNC) == 0) {
+    report("  that is probably host memory: map what the pointer points to, with the pointer as "
+           "its base");
+    if (mapping)
+      report("  the nearest mapped variable on the host is %s",
+             describe_variable(mapping->name, mapping->host, mapping->size).text);
+    return;
+  }
+  if (nearest.count == 0)
+    report("  no variable is mapped on the device");
+  else if (nearest.distance > FAR)
+    report("  that is far from all mapped data, so the pointer may be uninitialised");
+  for (size_t i = 0; i < nearest.count; i++) {
+    mapping = nearest.mappings[i];
+    char relation[64] = "at that page";
+    if (nearest.distance)
+      snprintf(relation, sizeof relation, "%" PRIu64 " bytes %s that page", nearest.distance,
+               (uintptr_t)mapping->device < page ? "below" : "above");
+    report("  %s mapped variable is %s, %s", nearest.count > 1 ? "a nearest" : "the nearest",
+           describe_variable(mapping->name, mapping->device, mapping->size).text, relation);
+  }
+}
+
+void report_fault(void *context, const struct device_fault *fault) {
+  begin_fatal_report();
+  struct device *device = context;
+  struct device_stop stop;
+  bool has_stop = false;
+  if (device->state == DEVICE_STARTED) {
+    services_flush_output(device->services);
+    has_stop = services_find_stop(device->services, &stop);
+  }
+  fflush(stdout);
+  if (has_stop && stop.is_exit && stop.exit_status == 0)
+    end_program(0);
+
+  const char *name = device->properties->name;
+  if (has_stop)
+    report("%s, on device %d (%s)", stop.text, device->number, name);
+  else if (fault->has_address)
+    report("%s in the page at %#" PRIx64 " on device %d (%s)", fault->cause, fault->address,
+           device->number, name);
+  else
+    report("%s on device %d (%s)", fault->cause, device->number, name);
+  report_kernels(device, fault);
+  if (fault->has_address && !has_stop)
+    report_variables(&device->mappings, fault->address / PAGE_SIZE * PAGE_SIZE);
+  end_program(has_stop && stop.is_exit ? stop.exit_status : EXIT_FAILURE);
+}

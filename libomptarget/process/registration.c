@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The entry points through which a library's constructor and exit handler announce its code.
+#include "images/loader.h"
+#include "images/registry.h"
+#include "launch/target_task.h"
+#include "support/process_state.h"
+
+EXPORT void __tgt_register_requires(int64_t flags) { registry_require((uint64_t)flags); }
+
+EXPORT void __tgt_register_lib(const struct library_descriptor *descriptor) {
+  registry_add(descriptor);
+}
+
+EXPORT void __tgt_unregister_lib(const struct library_descriptor *descriptor) {
+  // At exit a library stays in memory, and later exit handlers may still run its kernels.
+  if (process_is_exiting() || process_is_forked())
+    return;
+  finish_target_tasks();
+  struct library *library = registry_take(descriptor);
+  if (!library)
+    return;
+  for (int number = 0; device_at(number); number++)
+    images_drop(device_at(number), library);
+  library_destroy(library);
+}

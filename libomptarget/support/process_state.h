@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Whether the process is exiting, or is the child of a fork. What the runtime does at exit is
+// handed down from process/lifetime.c.
+#ifndef OMPWAVE_PROCESS_STATE_H
+#define OMPWAVE_PROCESS_STATE_H
+
+#include <stdbool.h>
+
+// `action` runs once, when the first of the handlers below comes due, and never in a forked child.
+void set_exit_action(void (*action)(int exit_status));
+
+// Adds an exit handler. Call it after a driver has started, so that it runs before the driver's.
+void watch_for_exit(void);
+bool process_is_exiting(void);
+
+// Call once a driver is open: its threads and handles do not survive a fork.
+void watch_for_fork(void);
+bool process_is_forked(void);
+
+#endif

@@ -1,0 +1,27 @@
+// Reads the strings in which clang tells where a construct or a mapped variable is. Without -g they
+// are null or say "unknown".
+#ifndef OMPWAVE_SOURCE_LOCATION_H
+#define OMPWAVE_SOURCE_LOCATION_H
+
+#include <stddef.h>
+
+// What is unknown is empty or 0. Print a field with "%.*s".
+struct source_location {
+  const char *name; // of the variable, or of the function around the construct
+  int name_length;
+  const char *file;
+  int file_length;
+  int line;
+};
+
+struct source_location construct_location(const char *text); // ";file;function;line;column;;"
+struct source_location variable_location(const char *text);  // ";name;file;line;column;;"
+
+struct variable_text {
+  char text[256];
+};
+
+// "a[0:n] (400 bytes at 0x1000)", or without a name "400 bytes at 0x1000".
+struct variable_text describe_variable(const char *name, const void *host, size_t size);
+
+#endif
