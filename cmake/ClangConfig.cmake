@@ -65,7 +65,6 @@ function(ompwave_configure_clang version)
   string(REGEX REPLACE "(gfx[0-9a-f]+)" "&& !defined(__\\1__)" is_other_gfx "${gfx_names}")
   configure_file("${templates}/device_prelude.h.in"
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
-  configure_file("${templates}/clang-linker-wrapper" "${dir}/" COPYONLY)
   file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")
   ompwave_fork_switches(${version} fork_switches)
   configure_file("${templates}/offload.cfg.in" "${dir}/offload.cfg" @ONLY)

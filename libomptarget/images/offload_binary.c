@@ -3,11 +3,9 @@
 
 #include <elf.h>
 #include <inttypes.h>
-#include <stdbool.h>
 #include <string.h>
 
-enum { KNOWN_VERSION = 1 };
-static const unsigned char wrapper_magic[4] = {0x10, 0xff, 0x10, 0xad};
+enum { KNOWN_VERSION = 1, OFFLOAD_KIND_OPENMP = 1 };
 
 // Offsets count from the start of the header.
 struct header {
@@ -87,15 +85,22 @@ static enum status unwrap(const char *bytes, size_t size, struct offload_binary 
     return fail("the offload image is truncated: its code lies outside it");
   binary->image = bytes + entry.image_offset;
   binary->image_size = entry.image_size;
+  binary->is_openmp = entry.offload_kind == OFFLOAD_KIND_OPENMP;
   return read_strings(bytes, &entry, binary);
 }
 
-enum status offload_binary_parse(const void *bytes, size_t size, struct offload_binary *binary) {
+enum status offload_binary_unwrap(const void *bytes, size_t size, struct offload_binary *binary) {
   *binary = (struct offload_binary){
       .triple = "", .arch = "", .image = bytes, .image_size = size, .size = size};
-  if (starts_with(bytes, size, wrapper_magic))
+  if (starts_with(bytes, size, OFFLOAD_BINARY_MAGIC))
     TRY(unwrap(bytes, size, binary));
-  if (starts_with(binary->image, binary->image_size, "BC\xc0\xde"))
+  binary->is_bitcode = starts_with(binary->image, binary->image_size, "BC\xc0\xde");
+  return STATUS_OK;
+}
+
+enum status offload_binary_parse(const void *bytes, size_t size, struct offload_binary *binary) {
+  TRY(offload_binary_unwrap(bytes, size, binary));
+  if (binary->is_bitcode)
     return fail("the offload image is LLVM bitcode, which ompwave does not compile at run time; "
                 "build without -fopenmp-target-jit");
   if (!starts_with(binary->image, binary->image_size, ELFMAG))

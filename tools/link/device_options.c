@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The options that ompwave adds to the link of device code, each with its reason.
+#include "device_options.h"
+
+static const struct device_option {
+  const char *option;
+  int first_clang, last_clang; // 0 for no bound
+  // Only if an argument starts so. The rest of that argument is appended to the option, so a
+  // config file can choose a row, and give it a path, with `-Xoffload-linker`.
+  const char *if_given;
+  bool overrides; // what the user gave
+} device_options[] = {
+    // As in offload.cfg. A plain -mllvm there would reach the link too, but with a warning.
+    {.option = "--offload-opt=-openmp-opt-shared-limit=40960"},
+    // clang declares that the body of a parallel region never recurses. Where one does, as in
+    // nested regions, register allocation across functions would let the inner call overwrite the
+    // outer's.
+    {.option = "--offload-opt=-enable-ipra=false"},
+    // clang 19 optimises in the wrapper itself, where the linker's option comes too late.
+    {.option = "--offload-opt=-load-pass-plugin=",
+     .last_clang = 19,
+     .if_given = "--device-linker=--load-pass-plugin="},
+    // With -g and no -O, clang 19 would optimise code that has full debug information: ptxas
+    // refuses it.
+    {.option = "--opt-level=O0", .if_given = "--device-debug"},
+    // Its AMDGPU back end crashes on a reduction that is linked at -O1, with LLVM's own library
+    // too.
+    {.option = "--opt-level=O2", .last_clang = 19, .if_given = "--opt-level=O1", .overrides = true},
+    // It also realigns LDS that it has already placed, and then stops because the place does not
+    // fit.
+    {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
+    // After clang 19, the AMDGPU register allocator of -O0 loses spilled lane masks in nested
+    // loops.
+    {.option = "--device-linker=amdgcn-amd-amdhsa=--lto-CGO1",
+     .first_clang = 20,
+     .if_given = "--device-compiler=amdgcn-amd-amdhsa=-O0",
+     .overrides = true},
+};
+
+void add_device_options(int clang_version, const struct words *given, struct words *before,
+                        struct words *after) {
+  for (size_t i = 0; i < sizeof device_options / sizeof *device_options; i++) {
+    const struct device_option *row = &device_options[i];
+    if (clang_version < row->first_clang || (row->last_clang && clang_version > row->last_clang))
+      continue;
+    struct words *place = row->overrides ? after : before;
+    if (!row->if_given) {
+      words_add(place, row->option);
+      continue;
+    }
+    for (size_t j = 0; j < given->count; j++) {
+      const char *rest = after_prefix(given->items[j], row->if_given);
+      const char *option = rest ? format("%s%s", row->option, rest) : NULL;
+      if (option && !words_have(place, option))
+        words_add(place, option);
+    }
+  }
+}
