@@ -1,12 +1,35 @@
 # The device library: one bitcode file for each clang and target, and an archive of them all from
 # which clang's linker wrapper takes those that a program needs.
 
+set(device_sources
+  routines/affinity_format.c routines/allocators.c routines/device.c routines/display_env.c
+  routines/dynamic_lds.c routines/error_directive.c routines/indirect_calls.c routines/ompx.c
+  routines/team.c
+  libc/cxx.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c libc/printf_length.c
+  libc/strings.c
+  regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
+  worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
+  worksharing/static_loop.c worksharing/teams_reduction.c
+  sync/barrier.c sync/lock.c
+  tasks/explicit_task.c tasks/icv.c tasks/scheduler.c tasks/task_construct.c tasks/taskgroup.c
+  tasks/taskgroup_construct.c tasks/taskloop.c
+  memory/data_sharing.c memory/heap.c
+  core/block.c core/environment.c core/services.c core/stop.c core/task_record.c core/threads.c
+  core/waiting.c
+  workarounds/markers.c)
+list(TRANSFORM device_sources PREPEND src/)
+set(device_ir src/workarounds/full_lto.ll)
+set(amdgcn_ir amdgcn/workarounds/aligned_barrier.ll amdgcn/workarounds/pin_loads.ll)
+
 set(device_flags
   -std=c17 -O3 ${OMPWAVE_WARNINGS} -nostdlibinc -nogpulib -fvisibility=hidden
   -Wno-unused-parameter # clang dictates the parameters of the entry points
   -fconvergent-functions
   -Xclang -disable-llvm-passes # opt runs them, below
   "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}/src")
+if(OMPWAVE_SANITIZE)
+  list(APPEND device_flags -DOMPWAVE_ASSERTIONS)
+endif()
 
 # With no code object version of its own, the library links into programs of version 5 and 6. Both
 # lay out a kernel's implicit arguments alike, which is all that clang's builtins ask the version for.
@@ -17,12 +40,12 @@ set(nvptx_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63
 
 # Compiles src/ and the folder `vendor` with clang `version`, and links them into `bitcode`.
 function(add_device_bitcode bitcode version vendor)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" src/*.c ${vendor}/*.c)
   cmake_path(GET bitcode STEM name)
   set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}/${name}")
-  file(MAKE_DIRECTORY "${dir}/src" "${dir}/${vendor}")
-  foreach(source IN LISTS sources)
+  foreach(source IN LISTS device_sources)
     set(object "${dir}/${source}.bc")
+    cmake_path(GET object PARENT_PATH folder)
+    file(MAKE_DIRECTORY "${folder}")
     add_custom_command(OUTPUT "${object}" DEPENDS ${source} DEPFILE "${object}.d" VERBATIM
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} "${OMPWAVE_CLANG_${version}}" --no-default-config
               ${device_flags} ${${vendor}_flags} ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}"
@@ -31,7 +54,8 @@ function(add_device_bitcode bitcode version vendor)
       COMMENT "Building ${source} for ${name}, clang ${version}")
     list(APPEND objects "${object}")
   endforeach()
-  file(GLOB ir CONFIGURE_DEPENDS *.ll ${vendor}/*.ll)
+  set(ir ${device_ir} ${${vendor}_ir})
+  list(TRANSFORM ir PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
   # This pipeline leaves unrolling and __builtin_constant_p to the link, which sees the program.
   add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} ${ir} VERBATIM
     COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} ${ir}

@@ -3,17 +3,10 @@
 #ifndef OMPWAVE_INTERFACE_H
 #define OMPWAVE_INTERFACE_H
 
+#include "ompwave/ident.h"
 #include "ompwave/kernel_abi.h"
+#include "ompwave/task_abi.h"
 #include "target_common.h"
-
-// Where a construct stands in the source.
-struct ident {
-  int32_t reserved;
-  int32_t flags;
-  int32_t reserved_flags;
-  int32_t source_length;
-  const char *source; // ";file;function;line;column;;"
-};
 
 // Kernels. The gtid that many entry points take comes from __kmpc_global_thread_num.
 EXTERN int32_t __kmpc_target_init(const struct kernel_environment *kernel,
@@ -137,10 +130,7 @@ EXTERN void *__kmpc_init_allocator(int32_t gtid, void *space, int32_t count,
 EXTERN void __kmpc_destroy_allocator(int32_t gtid, void *handle);
 
 // Tasks. clang never passes the second list of dependences.
-struct clang_task;
-struct dependence;
 struct reduction_item;
-typedef int32_t task_function(int32_t gtid, struct clang_task *task);
 typedef void copy_privates(struct clang_task *to, struct clang_task *from, int32_t is_last);
 EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t gtid,
                                                 int32_t flags, size_t size, size_t shareds_size,

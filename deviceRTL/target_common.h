@@ -18,18 +18,6 @@
 #define DEVICE_INLINE DEVICE __attribute__((always_inline))
 // An entry point, which clang or the user's code calls.
 #define EXTERN extern __attribute__((visibility("hidden")))
-// An entry point that is inlined, so that clang's constant arguments prune it. At -O0 that can
-// leave a function without callers, on which clang 19's back end crashes, so there it is only a
-// hint.
-#if __clang_major__ < 22
-#define EXTERN_INLINE EXTERN inline
-#pragma clang diagnostic ignored "-Wstatic-in-inline"
-#else
-#define EXTERN_INLINE EXTERN __attribute__((always_inline))
-#endif
-// An entry point that OpenMPOpt looks for or adds calls to, so that calls to it must outlive the
-// library's own build. OpenMPOpt takes noinline off again, and the link takes weak off.
-#define EXTERN_OPAQUE EXTERN __attribute__((noinline, weak))
 // Marks a pointer's target as LDS, the memory of a team.
 #define LDS __attribute__((address_space(3)))
 // A variable in LDS. It holds junk when a kernel starts.

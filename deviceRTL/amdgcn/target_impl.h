@@ -44,7 +44,7 @@ INLINE const CONSTANT struct implicit_arguments *implicit_arguments(void) {
   return (const CONSTANT struct implicit_arguments *)__builtin_amdgcn_implicitarg_ptr();
 }
 
-// The grid, in dimension 0, 1 or 2. OpenMP's threads and teams come from src/threads.h.
+// The grid, in dimension 0, 1 or 2. OpenMP's threads and teams come from src/core/threads.h.
 INLINE uint32_t __kmpc_impl_thread_id(int dim) {
   return dim == 0   ? __builtin_amdgcn_workitem_id_x()
          : dim == 1 ? __builtin_amdgcn_workitem_id_y()

@@ -1,8 +1,0 @@
-; OpenMPOpt reasons across a barrier, and removes it, only if the call carries this assumption. C can
-; state one only with -fopenmp-simd, under which clang 19 takes the library's locals off the stack.
-define hidden void @__kmpc_impl_aligned_s_barrier() alwaysinline convergent nounwind {
-  call void @llvm.amdgcn.s.barrier() "llvm.assume"="ompx_aligned_barrier"
-  ret void
-}
-
-declare void @llvm.amdgcn.s.barrier()

@@ -1,0 +1,4 @@
+// The marker behind the choice between a thread on each lane and one on each wave.
+#include "core/threads.h"
+
+DEVICE uint32_t __ompwave_waiting_marker;

@@ -1,0 +1,12 @@
+// The streams, for the parts of the library that print. target_common.h has printf.
+#ifndef OMPWAVE_PRINTF_H
+#define OMPWAVE_PRINTF_H
+
+#include "core/services.h"
+
+typedef struct stream FILE;
+
+LIBC FILE *stdout, *stderr;
+LIBC int fprintf(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

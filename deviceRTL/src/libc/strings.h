@@ -1,0 +1,14 @@
+// The functions of <string.h> that the library uses too.
+#ifndef OMPWAVE_STRINGS_H
+#define OMPWAVE_STRINGS_H
+
+#include "core/services.h"
+
+LIBC void *memcpy(void *restrict to, const void *restrict from, size_t size);
+LIBC void *memset(void *to, int value, size_t size);
+LIBC size_t strlen(const char *text);
+LIBC size_t strnlen(const char *text, size_t limit);
+LIBC int strncmp(const char *left, const char *right, size_t limit);
+LIBC char *strchr(const char *text, int character);
+
+#endif

@@ -1,0 +1,27 @@
+// Fault: a kernel does not get the LDS of what is called by a function that it reaches through a
+// pointer, as it does tasks and virtual functions. Those callees then use another variable's place.
+// Compilers: clang 19 for AMD, at any optimisation level.
+// Test: test/device/lds-behind-pointers.cpp
+#ifndef OMPWAVE_INDIRECT_LDS_H
+#define OMPWAVE_INDIRECT_LDS_H
+
+#include "workarounds/markers.h"
+
+// Guards code that never runs, but from which the back end learns who uses which LDS.
+INLINE bool only_for_lds_analysis(void) { return __clang_major__ < 22 && __ompwave_opaque_null; }
+
+// A function that uses LDS and is not inlined passes itself. With its address taken, it counts for
+// every kernel that has an indirect call.
+INLINE void show_lds_use(void *function) {
+  if (only_for_lds_analysis())
+    __ompwave_opaque_null = function;
+}
+
+// Once the caller is inlined, the kernel has a direct call of the task's routine.
+INLINE void show_call_of_task(task_function *routine, int32_t gtid, struct clang_task *task) {
+  if (only_for_lds_analysis()) {
+    [[clang::noinline]] routine(gtid, task);
+  }
+}
+
+#endif
