@@ -62,8 +62,10 @@ function(add_device_bitcode bitcode version vendor)
             --suppress-warnings -o "${dir}/linked.bc" # the .ll files name no target
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" "-passes=thinlto-pre-link<O2>" "${dir}/linked.bc"
             -o "${dir}/optimised.bc"
-    # OpenMPOpt replaces a pointer parameter by a global, yet goes on trusting that the function
-    # touches only its arguments, and then deletes calls to it.
+    # Fault: OpenMPOpt replaces a pointer parameter by a global, yet goes on trusting that the
+    # function touches only its arguments, and then deletes calls to it.
+    # Compilers: clang 19 and 22.
+    # Test: test/device/locks-and-order.c
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" -passes=forceattrs -force-remove-attribute=memory
             "${dir}/optimised.bc" -module-summary -o "${bitcode}")
 endfunction()

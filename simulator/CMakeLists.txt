@@ -5,8 +5,14 @@ add_compile_options(-fno-sanitize=thread)
 
 add_subdirectory(isa)
 
-file(GLOB sources CONFIGURE_DEPENDS gpu/*.c hsa/*.c memory/*.c support/*.c)
-add_library(ompwave_sim SHARED ${sources})
+add_library(ompwave_sim SHARED
+  hsa/agents.c hsa/executables.c hsa/memory.c hsa/pools.c hsa/queues.c hsa/runtime.c hsa/signals.c
+  gpu/access.c gpu/backtrace.c gpu/callbacks.c gpu/code_object.c gpu/copy.c gpu/dispatch.c
+  gpu/queue.c gpu/report.c gpu/scheduler.c gpu/shuffle.c gpu/signals.c gpu/slice.c gpu/spin.c
+  gpu/stale_cache.c gpu/units.c gpu/wave_run.c gpu/workgroup_start.c
+  memory/junk.c memory/regions.c memory/zones.c
+  machine/chips.c machine/machine.c
+  support/basics.c support/event.c)
 target_include_directories(ompwave_sim PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ompwave_sim PRIVATE sim_isa HSA::headers elfutils::elf elfutils::dw
                                           Threads::Threads m)

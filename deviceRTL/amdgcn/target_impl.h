@@ -17,6 +17,7 @@
 #include "../target_common.h"
 #include "amdgcn_interface.h"
 #include "ompwave/kernel_abi.h"
+#include "workarounds/fence_after_barrier.h"
 
 // clang defines __gfx90a__ as 1 for that chip alone, so only this chip's name expands to one digit.
 #define SPELLING_SIZE(text) sizeof(#text)
@@ -118,12 +119,8 @@ INLINE void __kmpc_impl_acquire(enum scope scope) { FENCE(__ATOMIC_ACQUIRE, scop
 // Sequentially consistent.
 INLINE void __kmpc_impl_fence(enum scope scope) { FENCE(__ATOMIC_SEQ_CST, scope); }
 
-// OpenMPOpt deletes an acquire fence right behind an aligned barrier. From gfx10 on, the waves of a
-// block may have different caches and need that fence, so something is put in between.
 INLINE void acquire_after_barrier(void) {
-#ifndef __GFX9__
-  __builtin_amdgcn_wave_barrier();
-#endif
+  keep_next_fence();
   __kmpc_impl_acquire(SCOPE_TEAM);
 }
 

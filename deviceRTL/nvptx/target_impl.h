@@ -12,6 +12,7 @@
 #include "../interface.h"
 #include "../target_common.h"
 #include "ompwave/kernel_abi.h"
+#include "workarounds/active_mask.h"
 
 #define MAX_SM 132
 
@@ -39,11 +40,8 @@ INLINE __kmpc_impl_lanemask_t __kmpc_impl_ballot(__kmpc_impl_lanemask_t lanes, b
   return __nvvm_vote_ballot_sync((uint32_t)lanes, vote);
 }
 
-// ptxas takes an active mask to be the same in all lanes that later run together. But two groups of
-// a warp that yield in one loop can leave it as one, and then shuffle by the wrong group's mask.
-// The caller's own bit, which is set already, makes ptxas treat the mask as each lane's own.
 INLINE __kmpc_impl_lanemask_t __kmpc_impl_active_lanes(void) {
-  return __nvvm_activemask() | 1U << __kmpc_impl_lane_id();
+  return private_to_lane(__nvvm_activemask(), __kmpc_impl_lane_id());
 }
 
 INLINE uint32_t __kmpc_impl_shuffle(__kmpc_impl_lanemask_t lanes, uint32_t value, uint32_t source) {

@@ -2,7 +2,7 @@
 #ifndef SIMULATOR_BACKTRACE_H
 #define SIMULATOR_BACKTRACE_H
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 #include <stdio.h>
 

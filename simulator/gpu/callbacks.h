@@ -3,8 +3,8 @@
 #ifndef SIMULATOR_CALLBACKS_H
 #define SIMULATOR_CALLBACKS_H
 
-#include "gpu/machine.h"
 #include "gpu/signals.h"
+#include "machine/machine.h"
 
 typedef void (*queue_error_callback)(hsa_status_t status, hsa_queue_t *source, void *data);
 

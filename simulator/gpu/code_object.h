@@ -2,7 +2,7 @@
 #ifndef SIMULATOR_CODE_OBJECT_H
 #define SIMULATOR_CODE_OBJECT_H
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 #include <libelf.h>
 #include <sys/queue.h>

@@ -2,8 +2,8 @@
 #ifndef SIMULATOR_COPY_H
 #define SIMULATOR_COPY_H
 
-#include "gpu/machine.h"
 #include "gpu/signals.h"
+#include "machine/machine.h"
 
 #include <sys/queue.h>
 

@@ -1,7 +1,6 @@
 // Checks a dispatch packet, and works out the shape of its launch.
 #include "gpu/dispatch.h"
 
-#include "gpu/units.h"
 #include "memory/regions.h"
 
 #include <errno.h>
@@ -78,10 +77,6 @@ static bool size_resources(dispatch *launch, refusal *refusal) {
   launch->scratch_bytes_per_lane = roundup(packet->private_segment_size, 4);
   unsigned granule = launch->gpu->isa.unified_agprs || launch->lanes == 32 ? 8 : 4;
   launch->vgprs = (bit_field(launch->descriptor.rsrc1, 0, 6) + 1) * granule;
-  if (!units_can_ever_hold(launch))
-    return refuse(refusal, HSA_STATUS_ERROR_INVALID_ISA,
-                  "%u waves of %u VGPRs do not fit a compute unit", launch->waves_per_group,
-                  launch->vgprs);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "gpu/queue.h"
 
 #include "gpu/stale_cache.h"
+#include "gpu/units.h"
 #include "memory/regions.h"
 
 #include <inttypes.h>
@@ -221,7 +222,7 @@ static dispatch *launch_dispatch(queue *queue, uint64_t id) {
                        .queue_address = as_address(queue->shared),
                        .start_ticks = now_ticks()};
   refusal refusal;
-  if (!dispatch_prepare(launch, &refusal)) {
+  if (!dispatch_prepare(launch, &refusal) || !units_can_ever_hold(launch, &refusal)) {
     reject(queue, id, launch->kernel, &refusal);
     dispatch_destroy(launch);
     return NULL;

@@ -5,9 +5,10 @@
 
 #include "gpu/report.h"
 #include "gpu/shuffle.h"
+#include "gpu/slice.h"
 #include "gpu/stale_cache.h"
 #include "gpu/units.h"
-#include "gpu/workgroup.h"
+#include "gpu/workgroup_start.h"
 
 #include <fenv.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 // SplitMix64.
 #include "gpu/shuffle.h"
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 unsigned shuffle_below(unsigned limit) {
   static uint64_t draws;

@@ -3,6 +3,7 @@
 #include "gpu/spin.h"
 
 #include "gpu/access.h"
+#include "gpu/wave_run.h"
 
 // In instructions.
 enum { FIRST_PATIENCE = 1 << 16, MAX_PATIENCE = 1 << 23, PATIENCE_PER_ROUND = 1 << 13 };

@@ -3,7 +3,7 @@
 #ifndef SIMULATOR_STALE_CACHE_H
 #define SIMULATOR_STALE_CACHE_H
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 // To be called before the lanes of each access.
 void stale_cache_begin_access(const agent *gpu, unsigned unit, const isa_wave *wave);

@@ -30,8 +30,11 @@ static bool add_if_room(const agent *gpu, resources *used, resources wanted) {
   return true;
 }
 
-bool units_can_ever_hold(const dispatch *launch) {
-  return add_if_room(launch->gpu, &(resources){0}, needs(launch));
+bool units_can_ever_hold(const dispatch *launch, refusal *refusal) {
+  return add_if_room(launch->gpu, &(resources){0}, needs(launch)) ||
+         refuse(refusal, HSA_STATUS_ERROR_INVALID_ISA,
+                "%u waves of %u VGPRs do not fit a compute unit", launch->waves_per_group,
+                launch->vgprs);
 }
 
 bool units_claim(const dispatch *launch, unsigned *unit) {

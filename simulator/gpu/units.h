@@ -5,7 +5,8 @@
 
 #include "gpu/dispatch.h"
 
-bool units_can_ever_hold(const dispatch *launch);
+// Refuses a launch whose workgroups are too large for an empty unit.
+bool units_can_ever_hold(const dispatch *launch, refusal *refusal);
 
 // Both need the scheduler's lock. Units are taken in turn. False if none has room.
 bool units_claim(const dispatch *launch, unsigned *unit);

@@ -35,20 +35,4 @@ typedef struct workgroup {
 
 typedef TAILQ_HEAD(workgroup_list, workgroup) workgroup_list;
 
-// Null when the host's memory is short.
-workgroup *workgroup_create(dispatch *launch, uint64_t number, unsigned unit);
-void workgroup_destroy(workgroup *group);
-
-typedef enum {
-  SLICE_USED,
-  SLICE_SLEPT, // every wave that ran executed s_sleep
-  SLICE_STUCK, // nothing will change until another workgroup or the host writes memory
-  SLICE_ENDED, // the waves ended, or their queue is halted
-} slice_result;
-
-slice_result workgroup_run_slice(workgroup *group);
-// Runs a wave that is WAVE_RUNNING, and acts on why it stopped. A fault halts the queue.
-isa_stop_reason workgroup_run_wave(workgroup *group, wave *wave, uint64_t budget);
-bool workgroup_has_ended(const workgroup *group);
-
 #endif

@@ -1,9 +1,10 @@
 // A workgroup's memory, and the registers with which its waves start (AMDGPUUsage, "Initial Kernel
 // Execution State"). All else holds junk.
+#include "gpu/workgroup_start.h"
+
 #include "gpu/access.h"
 #include "gpu/queue.h"
 #include "gpu/units.h"
-#include "gpu/workgroup.h"
 #include "memory/junk.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef SIMULATOR_API_H
 #define SIMULATOR_API_H
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 bool runtime_is_open(void);
 

@@ -2,7 +2,7 @@
 #ifndef SIMULATOR_REGIONS_H
 #define SIMULATOR_REGIONS_H
 
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 #include <stdatomic.h>
 

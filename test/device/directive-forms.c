@@ -2,7 +2,8 @@
 // the value of the last.
 // RUN: %compile -Wno-pass-failed && %t
 // RUN: %if full %{ %compile -O0 && %t %}
-// RUN: %if full %{ %compile -Wno-pass-failed -O3 -fopenmp-assume-no-nested-parallelism // RUN: %if full %{ %compile -Wno-pass-failed -O3 -fopenmp-target-fast -fopenmp-version=52 && %t %}// RUN: %if full %{ %compile -Wno-pass-failed -O3 -fopenmp-target-fast -fopenmp-version=52 && %t %} %t %}
+// RUN: %if full %{ %compile -Wno-pass-failed -O3 -fopenmp-assume-no-nested-parallelism && %t %}
+// RUN: %if full %{ %compile -Wno-pass-failed -O3 -fopenmp-target-fast -fopenmp-version=52 && %t %}
 #include "check.h"
 
 #define PRAGMA(text) _Pragma(#text)

@@ -1,6 +1,8 @@
 // Variables that clang takes off the stack stay intact at any size and depth, from each of the
-// three tiers, with fewer and with more compute units than MAX_SM. RUN: %compile-O0-and-run RUN:
-// %if simulator %{ env OMPWAVE_SIM_CUS=8 %t && env OMPWAVE_SIM_CUS=320 %t %} RUN: %compile-and-run
+// three tiers, with fewer and with more compute units than MAX_SM.
+// RUN: %compile-O0-and-run
+// RUN: %if simulator %{ env OMPWAVE_SIM_CUS=8 %t && env OMPWAVE_SIM_CUS=320 %t %}
+// RUN: %compile-and-run
 // SWEEP: arch, clang
 #include "check.h"
 

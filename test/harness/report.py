@@ -10,7 +10,7 @@ from typing import Any
 from .plan import Plan
 from .vocabulary import environment
 
-PASSED = {"PASS", "XFAIL"}
+PASSED = {"PASS"}
 SKIPPED = {"UNSUPPORTED", "EXCLUDED", "SKIPPED"}
 
 

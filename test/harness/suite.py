@@ -94,7 +94,6 @@ class Format(lit.formats.ShTest):
         failed = errors(self.store(test))
         if failed and not re.search(r"RUN:.*\bnot (--crash )?%(?!t\b)", test.source):
             return lit.Test.Result(lit.Test.FAIL, failed)
-        test.xfails = []
         return lit.Test.Result(lit.Test.PASS)
 
     def expand(self, test: VariantTest, script: Any, replay: str | None, work: Path) -> list[str]:

@@ -157,7 +157,7 @@ INLINE void *allocate_variable(size_t size) {
 
 // These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
 static NOINLINE void *share(size_t size) {
-  show_lds_use(share);
+  show_lds_use(&__ompwave_services, share);
   bool together = all_act_as_main_thread() && !in_guard;
   void *variable = !together || thread_slot() == 0 ? allocate_variable(size) : NULL;
   if (!together)
@@ -171,7 +171,7 @@ static NOINLINE void *share(size_t size) {
 }
 
 static NOINLINE void unshare(char *variable, size_t size) {
-  show_lds_use(unshare);
+  show_lds_use(&__ompwave_services, unshare);
   if (all_act_as_main_thread() && !in_guard) {
     __kmpc_impl_barrier();
     if (thread_slot() != 0)

@@ -103,7 +103,7 @@ EXTERN void omp_set_default_allocator(uintptr_t handle) {
 }
 
 static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) {
-  show_lds_use(allocate);
+  show_lds_use(&__ompwave_services, allocate);
   if (size == 0 || !is_power_of_two(alignment))
     return NULL;
   if (handle == NULL_ALLOCATOR)
@@ -121,7 +121,7 @@ static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) 
 }
 
 static NOINLINE void release(void *block) {
-  show_lds_use(release);
+  show_lds_use(&__ompwave_services, release);
   if (!block)
     return;
   struct header header = ((struct header *)block)[-1];

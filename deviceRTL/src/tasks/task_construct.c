@@ -1,4 +1,5 @@
 // The task and taskwait constructs.
+#include "core/services.h"
 #include "core/waiting.h"
 #include "memory/heap.h"
 #include "tasks/scheduler.h"
@@ -25,7 +26,7 @@ EXTERN struct clang_task *__kmpc_omp_task_alloc(const struct ident *loc, int32_t
                                                 task_function *routine) {
   struct explicit_task *task = __ompwave_create_task(flags, size, shareds_size);
   task->clang.routine = routine;
-  show_call_of_task(routine, gtid, &task->clang);
+  show_call_of_task(&__ompwave_services, routine, &task->clang);
   return &task->clang;
 }
 

@@ -5,22 +5,27 @@
 #ifndef OMPWAVE_INDIRECT_LDS_H
 #define OMPWAVE_INDIRECT_LDS_H
 
-#include "workarounds/markers.h"
+#include "ompwave/services_abi.h"
+#include "target_impl.h"
 
-// Guards code that never runs, but from which the back end learns who uses which LDS.
-INLINE bool only_for_lds_analysis(void) { return __clang_major__ < 22 && __ompwave_opaque_null; }
+// Guards code that never runs, but from which the back end learns who uses which LDS. The host can
+// write and read `services`, so the optimiser has to keep that code.
+INLINE bool only_for_lds_analysis(const struct services_descriptor *services) {
+  return __clang_major__ < 22 && services->version != SERVICES_VERSION;
+}
 
 // A function that uses LDS and is not inlined passes itself. With its address taken, it counts for
 // every kernel that has an indirect call.
-INLINE void show_lds_use(void *function) {
-  if (only_for_lds_analysis())
-    __ompwave_opaque_null = function;
+INLINE void show_lds_use(struct services_descriptor *services, void *function) {
+  if (only_for_lds_analysis(services))
+    services->state_pool = function;
 }
 
 // Once the caller is inlined, the kernel has a direct call of the task's routine.
-INLINE void show_call_of_task(task_function *routine, int32_t gtid, struct clang_task *task) {
-  if (only_for_lds_analysis()) {
-    [[clang::noinline]] routine(gtid, task);
+INLINE void show_call_of_task(const struct services_descriptor *services, task_function *routine,
+                              struct clang_task *task) {
+  if (only_for_lds_analysis(services)) {
+    [[clang::noinline]] routine(0, task);
   }
 }
 

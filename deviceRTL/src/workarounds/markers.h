@@ -16,7 +16,4 @@ extern DEVICE uint32_t __ompwave_never_set;
 
 INLINE bool is_unoptimised(void) { return MAY_BE_SET(__ompwave_never_set); }
 
-// Always null, and no optimiser can tell: what it guards stays in the image.
-extern DEVICE void *volatile __ompwave_opaque_null;
-
 #endif

@@ -1,6 +1,6 @@
 // In device code clang never calls the runtime for an allocate directive, so traits have no effect.
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: %compile && not %t 2>&1 | FileCheck %s
+// CHECK: on the device: got 0, not 1
 #pragma omp requires dynamic_allocators
 #include "check.h"
 

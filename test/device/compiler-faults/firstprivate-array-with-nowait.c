@@ -1,7 +1,8 @@
 // For a deferred target region, clang passes the address of a firstprivate array itself, not that
 // of the task's copy. So the region sees what was stored there after the construct.
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: %compile -Wno-uninitialized && not %t 2>&1 | FileCheck %s
+// CHECK: seen is 2, not 1
+// TIDY: -Wno-uninitialized
 #include "check.h"
 
 int main(void) {

@@ -1,8 +1,8 @@
 // clang calls a host function pointer as it is, without looking it up in the indirect-call table.
 // The call would bring a real GPU down.
 // REQUIRES: simulator
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: %compile && not %t 2>&1 | FileCheck %s
+// CHECK: bad jump: {{.*}} is no code of this GPU
 #include "check.h"
 
 int twice(int x) { return 2 * x; }

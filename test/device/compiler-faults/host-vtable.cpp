@@ -1,8 +1,8 @@
 // clang does not translate the vtable pointer of an object that was built on the host. The call
 // would bring a real GPU down.
 // REQUIRES: simulator
-// XFAIL: *
-// RUN: %compile -Wno-openmp-mapping && %t
+// RUN: %compile -Wno-openmp-mapping && not %t 2>&1 | FileCheck %s
+// CHECK: is host memory that was never mapped
 // TIDY: -Wno-openmp-mapping
 #include "check.h"
 

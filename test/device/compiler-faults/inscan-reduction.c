@@ -1,7 +1,7 @@
 // The AMDGPU back end cannot compile what clang emits for a scan: log2, and a dynamic alloca.
 // REQUIRES: amdgpu
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
+// CHECK: no libcall available for flog2
 #include "check.h"
 
 int main(int argc, char **argv) {

@@ -1,8 +1,8 @@
 // clang leaves a lastprivate variable of `target teams distribute` on the stack of the team's main
 // thread, where the threads of a parallel region cannot reach it.
 // UNSUPPORTED: nvptx
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: %compile && not %t 2>&1 | FileCheck %s
+// CHECK: last is {{-?[0-9]+}}, not 49
 #include "check.h"
 
 int main(void) {

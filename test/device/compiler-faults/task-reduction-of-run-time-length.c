@@ -1,6 +1,6 @@
 // clang crashes on in_reduction over an array section whose length the task does not otherwise use.
-// XFAIL: *
-// RUN: %compile -fno-crash-diagnostics && %t
+// RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
+// CHECK: Generating code for declaration 'main'
 #include "check.h"
 
 int main(int argc, char **argv) {

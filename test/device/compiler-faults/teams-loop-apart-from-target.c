@@ -1,7 +1,7 @@
 // For `teams loop` on a line of its own below `target`, clang starts every thread of each team but
 // opens no parallel region, so all of them run each iteration. `target teams loop` is right.
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: %compile && not %t 2>&1 | FileCheck %s
+// CHECK: count is {{[0-9][0-9]+}}, not 1
 #include "check.h"
 
 int main(void) {

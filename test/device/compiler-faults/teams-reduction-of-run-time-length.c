@@ -1,6 +1,7 @@
 // clang emits invalid IR for a teams reduction over an array section whose length is not constant.
-// XFAIL: *
-// RUN: %compile-and-run
+// RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
+// CHECK: PLEASE submit a bug report
+// CHECK: -triple {{amdgcn|nvptx64}}
 #include "check.h"
 
 int main(int argc, char **argv) {

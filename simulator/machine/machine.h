@@ -2,8 +2,8 @@
 #ifndef SIMULATOR_MACHINE_H
 #define SIMULATOR_MACHINE_H
 
-#include "gpu/chips.h"
 #include "isa.h"
+#include "machine/chips.h"
 #include "support/basics.h"
 #include "support/hsa_api.h"
 

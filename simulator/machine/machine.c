@@ -1,5 +1,5 @@
 // Builds the machine from the environment.
-#include "gpu/machine.h"
+#include "machine/machine.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 // The table of chips.
-#include "gpu/chips.h"
+#include "machine/chips.h"
 
 #include "support/basics.h"
 
