@@ -12,9 +12,11 @@ from pathlib import Path
 # nothing of each other. docs/contributing.md has the picture.
 STACKS = [
     ["tools", "libomptarget/entry", "libomptarget/process", "libomptarget/launch",
-     "libomptarget/mapping", "libomptarget/images", "libomptarget/services", "libomptarget/device",
+     "libomptarget/mapping", "libomptarget/images", "libomptarget/device", "libomptarget/services",
      "libomptarget/observe", "libomptarget/support", "plugins/amdgpu plugins/cuda",
      "plugins/common", "plugins", "include/ompwave"],
+    ["tools/link", "libomptarget/images", "libomptarget/support", "plugins/common",
+     "include/ompwave"],
     ["deviceRTL/src/routines", "deviceRTL/src/libc", "deviceRTL/src/regions",
      "deviceRTL/src/worksharing", "deviceRTL/src/sync", "deviceRTL/src/tasks",
      "deviceRTL/src/memory", "deviceRTL/src/core", "deviceRTL/src/workarounds",
@@ -23,8 +25,8 @@ STACKS = [
     ["simulator/hsa", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]
-# These lie below the host runtime, which reaches them through plugins/plugin.h alone.
-BEHIND_THE_PLUGIN_TABLE = ("plugins/amdgpu", "plugins/cuda")
+# Of these, the host runtime may include only the header that names the function table.
+PLUGINS = ("plugins/amdgpu", "plugins/cuda")
 
 # Where the compilers look for a header that is not beside the file that includes it.
 SEARCH_PATH = ("include", "libomptarget", "plugins", "deviceRTL/src", "deviceRTL/amdgcn",
@@ -38,8 +40,6 @@ def allowed_folders() -> dict[str, set[str]]:
         for height, row in enumerate(stack):
             for folder in row.split():
                 allowed[folder] |= {folder, *" ".join(stack[height + 1:]).split()}
-                if folder.startswith("libomptarget"):
-                    allowed[folder] -= set(BEHIND_THE_PLUGIN_TABLE)
     return dict(allowed)
 
 
@@ -67,6 +67,9 @@ def faults(root: Path) -> Iterator[str]:
         for line, header in includes(root, source):
             if str(header.parent) not in allowed[folder]:
                 yield f"{source}:{line}: includes {header}, which is not below {folder}/"
+            elif (source.parts[0] == "libomptarget" and str(header.parent) in PLUGINS
+                  and header.name != "table.h"):
+                yield f"{source}:{line}: includes {header}, which is behind the plugin's table"
             elif header.with_suffix("") != source.with_suffix(""):
                 uses[source.with_suffix("")].add(header.with_suffix(""))
     try:

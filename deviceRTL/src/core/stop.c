@@ -59,11 +59,11 @@ DEVICE _Noreturn void __ompwave_stop_heap_full(size_t size, const char *purpose)
   stop_for((struct reason){.kind = STOP_HEAP_FULL, .number = (int64_t)size, .message = purpose});
 }
 
-DEVICE _Noreturn void __ompwave_stop_assertion(const char *expression, const char *file,
-                                               unsigned line, const char *function) {
+DEVICE_INLINE _Noreturn void __ompwave_stop_assertion(const char *expression, const char *file,
+                                                      unsigned line, const char *function) {
   stop_for((struct reason){STOP_ASSERTION, line, expression, file, function});
 }
 
-DEVICE _Noreturn void __ompwave_stop_with_status(int status) {
+DEVICE_INLINE _Noreturn void __ompwave_stop_with_status(int status) {
   stop_for((struct reason){.kind = STOP_EXIT, .number = status});
 }

@@ -8,7 +8,7 @@
 // Fault: it converts code that depends on which lane runs it, such as the heap's, or that writes a
 // thread's own state. It gives up on a kernel whose sequential part reaches this entry point.
 // Compilers: clang 19 and 22.
-// Test: test/device/sequential-parts.c
+// Test: test/device/converted-kernels.c
 INLINE void forbid_spmd_conversion(void) { __kmpc_syncwarp(__kmpc_impl_active_lanes()); }
 
 // Fault: the link drops these functions before OpenMPOpt adds its calls to them, and it then
@@ -24,7 +24,7 @@ INLINE void keep_for_openmp_opt(void) {
 // Fault: it puts a barrier only after a guarded store, but the other threads must also have read
 // the old value before.
 // Compilers: clang 19 and 22.
-// Test: test/device/read-before-barrier.c
+// Test: test/device/converted-kernels.c
 INLINE void barrier_before_guarded_store(void) {
   __kmpc_impl_lds_barrier();
   __kmpc_impl_pin_loads(); // behind the barrier, which can then go if nothing has been read
