@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 cmake_minimum_required(VERSION 3.25)
 project(ompwave VERSION 0.1.0 DESCRIPTION "OpenMP target offload for AMD GPUs" LANGUAGES C)
 

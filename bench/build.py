@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Builds every workload for each runtime, into a folder that runs on a machine with no compiler."""
 
 import argparse

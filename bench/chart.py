@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Draws the medians that run.py wrote with --json as an SVG chart, on standard output."""
 
 import argparse

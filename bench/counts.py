@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Counts what each workload costs on the simulator, beside LLVM 19, and checks the bounds."""
 
 import argparse

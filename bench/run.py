@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Runs the programs that build.py made, side by side, and prints medians and ratios."""
 
 import argparse

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Measures the simulator: its start, a small launch, and wave-instructions a second in a triad.
 // docs/simulator.md has the commands.
 #include <stdio.h>

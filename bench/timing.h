@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What every benchmark program shares: its command line, `PROGRAM SIZE [RUNS]`, and the timing
 // loop. A program prints the median time of one run in microseconds, and checks its result.
 #ifndef BENCH_TIMING_H

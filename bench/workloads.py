@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The benchmark workloads, and the target that each must meet."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Writes clang-N.cfg for each clang, and fills lib/ompwave/clang-N/ with what that file points to.
 
 find_package(DeviceLibs 5 REQUIRED MODULE)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The libraries that the host code is built with, as imported targets.
 
 add_library(ompwave::headers INTERFACE IMPORTED)

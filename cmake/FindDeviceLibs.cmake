@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Finds ROCm's device-libs, the bitcode behind <math.h> on the device: ROCm's own, else the system's.
 #
 # Gives DeviceLibs_DIRECTORY, the target DeviceLibs::ocml, and DeviceLibs_VERSION. The files carry no

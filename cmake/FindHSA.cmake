@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Finds ROCr's HSA headers. The library itself is opened at run time, so it is not needed here.
 #
 # Gives the target HSA::headers, for <hsa/hsa.h>, and HSA_VERSION, the version of AMD's extensions.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Turns OMPWAVE_GFX_TARGETS into the names that each clang N builds for: OMPWAVE_CLANG_N_GFX.
 
 set(gfx_table "${PROJECT_SOURCE_DIR}/include/ompwave/gfx_targets.def")

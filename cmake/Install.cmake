@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Installing and packaging. The build tree already has a prefix's layout, so it is copied as it is.
 
 include(CMakePackageConfigHelpers)

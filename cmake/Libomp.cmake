@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Finds LLVM's libomp and each clang's omp.h. Gives the targets libomp::libomp and libomp::headers.
 
 # A distribution's default libomp can be too old for these clangs, so programs get a private copy.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Everything that a user can set when configuring. docs/install.md describes each.
 
 set(OMPWAVE_CLANGS "" CACHE STRING "The clangs to build the device library for (default: found)")

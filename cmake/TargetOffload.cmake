@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # ompwave_target_offload(TARGET ARCHS gfx90a [gfx1100 ...])
 #
 # Compiles the C and C++ sources of TARGET for those architectures and links it with ompwave.

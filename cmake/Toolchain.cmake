@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Chooses the clangs that the device library is built for, one for each major version.
 #
 # Sets OMPWAVE_ROCM_ROOT (empty without ROCm), OMPWAVE_CLANG_VERSIONS (newest first) and, for each

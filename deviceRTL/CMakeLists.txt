@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The device library: one bitcode file for each clang and target, and an archive of them all from
 # which clang's linker wrapper takes those that a program needs.
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points that clang calls. OpenMPOpt knows many by name and exact type, and silently
 // skips one whose type differs from that in LLVM's OMPKinds.def.
 #ifndef OMPWAVE_INTERFACE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The part of the target_impl.h contract that reads the same for every vendor. A vendor's header
 // defines GRID_VALUES, its row of grid_values.h, and then includes this one.
 #ifndef OMPWAVE_TARGET_COMMON_H

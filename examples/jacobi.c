@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Solves Laplace's equation on a square by Jacobi iteration. The grids stay on the device from the
 // first sweep to the last; only the size of each sweep's change comes back.
 #include "report.h"

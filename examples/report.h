@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Ends an example's line of output with where it ran and whether its result is right.
 #ifndef OMPWAVE_EXAMPLES_REPORT_H
 #define OMPWAVE_EXAMPLES_REPORT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The STREAM triad, a = b + scale * c: one loop, spread over all of a GPU's teams and threads.
 #include "report.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The host runtime with its plugins. A folder includes only itself and those after it in this list.
 add_library(
   omptarget SHARED

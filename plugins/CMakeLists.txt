@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Both plugins and what they share. Neither links a vendor's library: each opens its own at first
 # use.
 add_library(

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The function table in front of each vendor's driver. Plugins hold mechanisms; policy (what to
 // pool, when to wait, which grid) is libomptarget's.
 //

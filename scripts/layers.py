@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Checks that no include points up a layer or sideways, and that no modules form a cycle."""
 
 import graphlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # shellcheck shell=bash
 # The set-up that scripts/quickstart, scripts/test and scripts/lint share. It removes no package.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The simulator, built as a library that stands in for ROCr.
 
 # Kernels race by design, and waves run at full speed in a sanitised build too.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Writes build/run-tests, and the facts about this build that the harness behind it reads.
 
 find_package(Python3 3.10 COMPONENTS Interpreter)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # ompwave-info has its own copy of the plugins and of the host runtime's parsers, so that
 # libomptarget.so exports nothing for its sake.
 set(host ${PROJECT_SOURCE_DIR}/libomptarget)

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lists the devices and their properties, or says why there are none.
 #include "amdgpu/table.h"
 #include "cuda/table.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The two halves of ompwave-info: the devices of this machine, and what a program holds for them.
 #ifndef OMPWAVE_INFO_H
 #define OMPWAVE_INFO_H

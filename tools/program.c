@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lists the device images in a file with their kernels, and judges them against each device.
 #include "amdgpu/target_id.h"
 #include "common/driver.h"

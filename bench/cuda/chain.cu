@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // SIZE small kernels on one stream, and one wait.
 #include "common.cuh"
 

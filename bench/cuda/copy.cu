@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A copy of SIZE doubles in pinned memory: to the device, or with -DBACK from it.
 #include "common.cuh"
 

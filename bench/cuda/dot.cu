@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A dot product in one kernel: a grid-stride loop, an atomic for each block, and the last block
 // writes the sum to pinned host memory.
 #include "common.cuh"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An empty launch and its wait.
 #include "common.cuh"
 

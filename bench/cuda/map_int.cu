@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel that increments one int in pinned host memory.
 #include "common.cuh"
 

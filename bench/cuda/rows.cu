@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The sums of rows of 256 doubles, one warp for each row.
 #include "common.cuh"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A histogram of SIZE resident keys, as a reduction over an array of 64 ints.
 #include "../timing.h"
 

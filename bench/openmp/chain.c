@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // SIZE small kernels, each a deferred task that depends on the one before.
 #include "../timing.h"
 

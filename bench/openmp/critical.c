@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // SIZE critical sections in one team.
 #include "../timing.h"
 

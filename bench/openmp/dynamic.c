@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A loop with schedule(dynamic) over SIZE resident doubles.
 #include "../timing.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An empty target region. It has no result; OMP_TARGET_OFFLOAD=mandatory keeps it off the host.
 #include "../timing.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A malloc and a free of 64 bytes in each of SIZE iterations.
 #include "../timing.h"
 

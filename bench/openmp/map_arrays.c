@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A region that maps eight arrays of 256 bytes to the device and back.
 #include "../timing.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A thousand look-ups, at scattered addresses, among SIZE live mappings.
 #include "../timing.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The sums of SIZE rows of 256 resident doubles: teams share the rows, and threads each row.
 #include "../timing.h"
 

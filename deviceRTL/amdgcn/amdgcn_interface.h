@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What an AMD GPU and its host hand to a kernel, as AMDGPUUsage lays it out for code objects 5
 // and 6.
 #ifndef OMPWAVE_AMDGCN_INTERFACE_H

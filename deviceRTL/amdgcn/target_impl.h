@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The hardware under the device library, for AMD GPUs: lanes, barriers, fences and the clock.
 // docs/device-library.md states the contract, which nvptx/target_impl.h meets too.
 #ifndef OMPWAVE_TARGET_IMPL_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The hardware under the device library, for NVIDIA GPUs from sm_70 on. amdgcn/target_impl.h says
 // what each item means.
 #ifndef OMPWAVE_TARGET_IMPL_H

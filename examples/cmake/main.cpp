@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Scales a vector to length 1. It is made on the device and never leaves it: the program and the
 // library share one mapping.
 #include "../report.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Heat diffusion on a square grid whose rows are shared out among MPI ranks, with a GPU for each
 // rank. The grid stays on the GPUs; only the rows at the borders between ranks move.
 //

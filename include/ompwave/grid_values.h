@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The sizes that clang assumes of a GPU. A test holds them equal to LLVM's OMPGridValues.h.
 #ifndef OMPWAVE_GRID_VALUES_H
 #define OMPWAVE_GRID_VALUES_H

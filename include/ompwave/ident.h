@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang's ident_t: where a construct stands in the source.
 #ifndef OMPWAVE_IDENT_H
 #define OMPWAVE_IDENT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What follows an AMD kernel's own arguments, as AMDGPUUsage lays it out for code objects 5 and 6.
 // The compiler leaves it out of the kernarg segment of a kernel that reads none of it.
 #ifndef OMPWAVE_IMPLICIT_ARGUMENTS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The layouts through which a host runtime and a kernel talk. The first three are fixed by clang
 // and by LLVM's host runtime; ompwave's own fields go in globals of their own.
 #ifndef OMPWAVE_KERNEL_ABI_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The ring in coherent host memory through which kernels print. Every word has one writer at a
 // time and gets plain stores, so the bus needs no atomics.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The parser of printf's conversions. The device uses it to learn which arguments to send, and the
 // host to format them, so the two cannot disagree.
 #ifndef OMPWAVE_PRINTF_CONVERSION_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // How the host hands the device library its heap, its pool of data-sharing state and its output
 // ring, and how device code says why it stopped.
 #ifndef OMPWAVE_SERVICES_ABI_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // How host code fails: a function returns a status and leaves a message that names the cause in
 // thread-local storage. Callers may add context, and one place in libomptarget prints it.
 #ifndef OMPWAVE_STATUS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tasks and their dependences, as clang emits them for the host and for a device.
 #ifndef OMPWAVE_TASK_ABI_H
 #define OMPWAVE_TASK_ABI_H

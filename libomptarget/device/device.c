@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lists the devices of every plugin, and starts one.
 #include "device/device.h"
 

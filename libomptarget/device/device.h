@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The devices of this process. They are listed at first need, and each starts at its first use.
 #ifndef OMPWAVE_DEVICE_H
 #define OMPWAVE_DEVICE_H

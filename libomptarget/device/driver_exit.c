@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Wraps __cxa_atexit, to postpone the drivers' exit handlers.
 #include "device/driver_exit.h"
 

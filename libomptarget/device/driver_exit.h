@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Keeps the drivers alive through the program's exit handlers.
 //
 // A driver opens at first use, so its exit handlers are newer than those of the program's static

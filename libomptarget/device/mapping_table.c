@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The mapping table, a balanced tree of ranges, and the attached pointers of a mapping.
 #include "device/mapping_table.h"
 

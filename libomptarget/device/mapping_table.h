@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Which host ranges are present on one device. The ranges never overlap.
 #ifndef OMPWAVE_MAPPING_TABLE_H
 #define OMPWAVE_MAPPING_TABLE_H

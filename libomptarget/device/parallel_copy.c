@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The worker threads behind parallel_copy.
 //
 // One copy runs at a time. Its owner describes it and then publishes its slices in `unclaimed`. A

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // memcpy on several cores, since one core cannot keep a GPU's link busy.
 #ifndef OMPWAVE_PARALLEL_COPY_H
 #define OMPWAVE_PARALLEL_COPY_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The memory pool. Each allocation from the driver is a slab of equal blocks, or of one large
 // block. The records live in host memory, since the host cannot touch the blocks themselves.
 #include "device/pool.h"

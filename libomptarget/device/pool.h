@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Blocks of one kind of memory on one device, kept after their release so that a warm region never
 // calls the driver. Any thread may call any function.
 #ifndef OMPWAVE_POOL_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Keeps a device's idle queues, and waits and copies on one.
 #include "device/queue.h"
 

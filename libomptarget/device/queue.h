@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A device's queues. A thread borrows one for a construct or a routine, and with it the buffers
 // that a launch needs, so that a warm region allocates nothing.
 #ifndef OMPWAVE_QUEUE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Pipelines a copy of pageable memory through a ring of pinned buffers: the host fills or empties
 // one piece while the device moves the others.
 #include "device/transfer.h"

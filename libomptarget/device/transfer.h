@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Copies between a device and host memory of any kind and size, in order with the other work on one
 // queue. Memory that is not pinned goes through pinned buffers, piece by piece.
 #ifndef OMPWAVE_TRANSFER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that copy and fill memory: plain, rectangular and asynchronous.
 #include "entry/routine.h"
 #include "launch/target_task.h"

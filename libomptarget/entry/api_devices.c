@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that count, name and start devices. libomp calls the first ones while it starts, so
 // those never call it back.
 #include "entry/routine.h"

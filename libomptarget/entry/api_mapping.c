@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that ask the mapping table, or put the program's own device memory in it.
 #include "entry/routine.h"
 #include "support/clang_abi.h"

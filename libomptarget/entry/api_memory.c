@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that allocate, free and pin memory for a device.
 #include "device/allocation.h"
 #include "device/pool.h"

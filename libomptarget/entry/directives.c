@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points that clang calls for target constructs and data directives.
 //
 // libomp runs a `nowait` construct as a task on one of its helper threads, and the entry point is

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The interop construct and its routines, which hand a library the driver's device and a queue.
 #include "device/queue.h"
 #include "entry/selection.h"

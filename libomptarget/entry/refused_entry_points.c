@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Names that LLVM's libomptarget exports and that no OpenMP program from clang 19 to 22 calls. They
 // let such a program load, and stop one that does call them with the reason.
 #include "ompwave/status.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the device memory routines share: finding the device, telling the observer, and failing.
 #ifndef OMPWAVE_ROUTINE_H
 #define OMPWAVE_ROUTINE_H

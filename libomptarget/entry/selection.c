@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Applies OMP_TARGET_OFFLOAD and the default device to a device number.
 #include "entry/selection.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Decides whether work for a device number runs on that device or on the host, and tells the user
 // when it falls back.
 #ifndef OMPWAVE_SELECTION_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns either layout of clang's offload entries into one sorted table.
 #include "images/entry_table.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads the table in which clang lists a library's kernels and device variables, in clang 19's
 // layout or in that of clang 20 and later.
 #ifndef OMPWAVE_ENTRY_TABLE_H

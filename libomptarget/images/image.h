@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A library's code on one device: loaded, with its variables in the mapping table, or refused.
 #ifndef OMPWAVE_IMAGE_H
 #define OMPWAVE_IMAGE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Matches a library's images against a device, and words the refusal.
 #include "images/image_choice.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Picks the image of a library that suits a device best, and says why if there is none.
 #ifndef OMPWAVE_IMAGE_CHOICE_H
 #define OMPWAVE_IMAGE_CHOICE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tells a loaded image about its device, and enters its variables in the mapping table.
 #include "images/image_globals.h"
 

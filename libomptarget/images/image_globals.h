@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The globals of an image that the host writes or maps: its environment, its `declare target`
 // variables and its table of indirectly called functions.
 #ifndef OMPWAVE_IMAGE_GLOBALS_H

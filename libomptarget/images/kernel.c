@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Looks kernels up, and reads each one's environment at its first launch.
 #include "images/kernel.h"
 

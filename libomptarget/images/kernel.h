@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel on one device, found from the identifier of its target region.
 #ifndef OMPWAVE_KERNEL_H
 #define OMPWAVE_KERNEL_H

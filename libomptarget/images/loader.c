@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loads and unloads a library's image, and keeps a device's list of them in step with the registry.
 #include "images/loader.h"
 

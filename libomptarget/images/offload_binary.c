@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Parses clang's offload binary: a header, one entry, a table of strings and the image.
 #include "images/offload_binary.h"
 

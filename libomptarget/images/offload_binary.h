@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Opens the wrapper in which clang embeds a device image in a program.
 #ifndef OMPWAVE_OFFLOAD_BINARY_H
 #define OMPWAVE_OFFLOAD_BINARY_H

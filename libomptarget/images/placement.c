@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Keeps the account by which a kernel moves between device memory and pinned host memory.
 #include "images/placement.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Learns, for one kernel, whether its small maps should stay in pinned host memory. That saves a
 // copy each way, but each access crosses the bus, so it pays only for a short kernel that touches
 // them little.

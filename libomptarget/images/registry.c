@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Keeps the list of libraries, and what they require.
 #include "images/registry.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The executables and shared libraries that have registered offload code. Registration only reads
 // a library's entries; each device loads the code when it is next used.
 #ifndef OMPWAVE_REGISTRY_H

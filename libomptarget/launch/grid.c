@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The launch policy. Clauses and ICVs are followed as far as the kernel allows; what they leave
 // open comes from the trip count and from how many teams the device holds at once.
 #include "launch/grid.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Chooses how many teams a launch has, and how many lanes each.
 #ifndef OMPWAVE_GRID_H
 #define OMPWAVE_GRID_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The path of a target region, from its map clauses to its end.
 #include "launch/region.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Runs a target region on a device: maps, launches, waits once, and unmaps.
 #ifndef OMPWAVE_REGION_H
 #define OMPWAVE_REGION_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Wraps libomp's creation and submission of tasks, and runs the target tasks.
 #include "launch/target_task.h"
 

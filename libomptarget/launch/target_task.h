@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Target tasks, which libomp schedules. The runtime wraps libomp's calls that create and submit
 // them, for two ends: to let them finish before their code goes away, and to run a chain of them
 // (see task_chain.h) as one task, on one queue and with one wait. The wrappers see the program's

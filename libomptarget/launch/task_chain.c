@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Keeps the chains that tasks can still join.
 #include "launch/task_chain.h"
 

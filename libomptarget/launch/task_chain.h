@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Chains of target tasks that libomp sees as one.
 //
 // Suppose that a task has the same depend list as an unfinished sibling, with an `out` in it, and

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lays out the small maps of a region in an arena.
 #include "mapping/arena.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An arena holds the small maps of one target region: a block of device memory and its twin in
 // pinned host memory. The kernel uses either the first, which one copy each way keeps in step with
 // the twin, or the twin itself.

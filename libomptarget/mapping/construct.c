@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns clang's arrays into a construct's list of items, and tells the observer of its mappings.
 #include "mapping/construct.h"
 

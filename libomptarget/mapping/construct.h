@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One execution of a target construct or data directive, with its list items. map_enter.h,
 // map_exit.h and map_update.h have the steps that map them.
 #ifndef OMPWAVE_CONSTRUCT_H

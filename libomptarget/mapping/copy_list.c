@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Merges neighbouring copies, routes each through an arena, a shared staging block or a transfer of
 // its own, and keeps attached pointers apart.
 #include "mapping/copy_list.h"

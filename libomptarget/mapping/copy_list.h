@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The copies of one construct or routine in one direction, made with as few transfers and waits as
 // they allow. An attached pointer keeps its device value on the device and its host value on the
 // host.

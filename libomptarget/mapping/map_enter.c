@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Maps a construct's items on entry: finds or makes each mapping, attaches pointers, and copies.
 #include "mapping/map_enter.h"
 

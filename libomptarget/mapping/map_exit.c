@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Unmaps a construct's items on exit: lowers the counts, copies back, and removes what is unused.
 #include "mapping/map_exit.h"
 

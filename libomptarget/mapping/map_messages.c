@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Words the mistakes of map clauses.
 #include "mapping/map_messages.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The words for the mistakes that a map clause can make.
 #ifndef OMPWAVE_MAP_MESSAGES_H
 #define OMPWAVE_MAP_MESSAGES_H

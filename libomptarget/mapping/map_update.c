@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `target update`: copies the parts of its items that are present, strided sections too.
 #include "mapping/map_update.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Chooses where a mapping lives: in the host's own memory, in the region's arena or in the pool.
 #include "mapping/storage.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Gives a new mapping its device storage, and takes it back.
 #ifndef OMPWAVE_STORAGE_H
 #define OMPWAVE_STORAGE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Prints what LIBOMPTARGET_INFO and LIBOMPTARGET_KERNEL_TRACE ask for.
 #include "observe/info.h"
 

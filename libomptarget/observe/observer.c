@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Records each region with its operations, and hands the events to whoever listens.
 #include "observe/observer.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The hooks through which the runtime tells what it does: to LIBOMPTARGET_INFO, the kernel trace,
 // the profile and an OMPT tool.
 //

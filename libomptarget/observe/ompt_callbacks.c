@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tells an OMPT tool of devices and target regions, by callbacks and by trace records. libomp finds
 // and starts the tool, and keeps the callbacks that it registers.
 #include "observe/ompt_callbacks.h"

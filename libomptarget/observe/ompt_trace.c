@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points that a tool finds through the `lookup` of its device_initialize callback. A
 // buffer is an array of ompt_record_ompt_t, and a cursor is the address of one.
 #include "observe/ompt_trace.h"

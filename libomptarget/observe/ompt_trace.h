@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OMPT's device tracing interface: hands a tool records in buffers that the tool supplies.
 #ifndef OMPWAVE_OMPT_TRACE_H
 #define OMPWAVE_OMPT_TRACE_H

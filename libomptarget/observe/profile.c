@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Writes LIBOMPTARGET_PROFILE's timeline in the Trace Event Format. Each device is a process there,
 // and its regions lie on as many pairs of tracks as were in flight at once: one for the host's side
 // and one for the device's.

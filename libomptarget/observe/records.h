@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the observer records of a region, and hands to each listener.
 #ifndef OMPWAVE_RECORDS_H
 #define OMPWAVE_RECORDS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Names the kernel, the construct and the variable behind a fault, and ends the program. Other
 // threads may hold any lock and never release it, so every wait here is bounded.
 #include "process/fault.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reports a kernel's fault or trap.
 #ifndef OMPWAVE_FAULT_H
 #define OMPWAVE_FAULT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The start and the end of the runtime.
 //
 // Nothing is torn down at exit: exit handlers and other threads may still use the devices, and the

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The host's end of the output ring (output_layout.h).
 #include "services/output_drain.h"
 

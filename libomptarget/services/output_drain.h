@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Empties a device's output ring into `stdout` and `stderr`: on request, and from a thread of its
 // own, so that a kernel can print more than the ring holds.
 #ifndef OMPWAVE_OUTPUT_DRAIN_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Formats device printf records with the C library. A kernel can write anything into a record, so
 // the library only ever sees conversions that were put together here.
 #include "services/output_format.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns the record of one device printf (output_layout.h) into its text.
 #ifndef OMPWAVE_OUTPUT_FORMAT_H
 #define OMPWAVE_OUTPUT_FORMAT_H

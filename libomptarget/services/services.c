@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Provides the memory behind the device library's services, when an image first needs it.
 #include "services/services.h"
 

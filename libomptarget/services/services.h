@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The host side of the device library's services: the heap, the pool of data-sharing state, and
 // output. There is one object for each device, and all images on the device share it.
 #ifndef OMPWAVE_SERVICES_H

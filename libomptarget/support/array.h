@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Arrays on the heap that grow by one element at a time.
 #ifndef OMPWAVE_ARRAY_H
 #define OMPWAVE_ARRAY_H

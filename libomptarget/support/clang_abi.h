@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The layouts and flags that clang's host code hands to the runtime.
 #ifndef OMPWAVE_CLANG_ABI_H
 #define OMPWAVE_CLANG_ABI_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Prints messages, and ends the program after a fatal one.
 #include "support/report.h"
 

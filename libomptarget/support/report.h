@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Where the runtime's messages are printed, and how it ends a program.
 #ifndef OMPWAVE_REPORT_H
 #define OMPWAVE_REPORT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Parsers for the values of environment variables.
 #include "support/setting_values.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads the values of environment variables. Letter case and white space around a value do not
 // matter. Each function returns false, and leaves its result alone, if the text is no such value.
 #ifndef OMPWAVE_SETTING_VALUES_H

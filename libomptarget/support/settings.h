@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the environment and the host's OpenMP runtime ask of libomptarget.
 #ifndef OMPWAVE_SETTINGS_H
 #define OMPWAVE_SETTINGS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Splits clang's location strings at their semicolons.
 #include "support/source_location.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads the strings in which clang tells where a construct or a mapped variable is. Without -g they
 // are null or say "unknown".
 #ifndef OMPWAVE_SOURCE_LOCATION_H

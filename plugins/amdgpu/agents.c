@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Asks ROCr for its agents, their memory pools and their properties.
 #include "agents.h"
 

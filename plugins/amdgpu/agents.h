@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The GPUs that ROCr lists, with their memory pools and the host's. All of it is fixed after
 // discovery.
 #ifndef OMPWAVE_AGENTS_H

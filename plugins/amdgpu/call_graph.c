@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A code object records no calls, so they are read from the machine code. To call a function or
 // take its address, every generation adds a literal to the program counter, and encodes that alike.
 // The sum is the function, or a word that the loader fills with its address.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Finds what a code object's metadata does not say of its kernels: which must run one thread on
 // each wave, and which recurse.
 #ifndef OMPWAVE_CALL_GRAPH_H

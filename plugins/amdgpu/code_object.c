@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads an AMD code object's header and its metadata note.
 #include "code_object.h"
 

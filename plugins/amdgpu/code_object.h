@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An AMD code object as a file: its version, its target ID and its kernels' metadata, as LLVM's
 // AMDGPUUsage describes them. Nothing here needs ROCr.
 #ifndef OMPWAVE_CODE_OBJECT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Copies and fills, on ROCr's copy engines.
 #include "copy.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Opens and closes devices, and turns ROCr's reports of faults into `on_fault` calls. ROCr makes
 // those reports on a thread of its own.
 #include "device.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns a launch into a kernarg block and an AQL dispatch packet, and estimates occupancy.
 #include "dispatch.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Creates AQL queues on demand, and publishes packets on them.
 #include "hardware_queue.h"
 

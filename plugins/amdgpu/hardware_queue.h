@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A device's few AQL queues, which the plugin's many queues borrow while they have work.
 #ifndef OMPWAVE_HARDWARE_QUEUE_H
 #define OMPWAVE_HARDWARE_QUEUE_H

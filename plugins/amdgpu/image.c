@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loads code objects onto a device, and finds their kernels and globals there.
 #include "image.h"
 

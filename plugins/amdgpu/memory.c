@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Allocates from ROCr's pools, pins host memory, and says who may use which.
 #include "memory.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Decodes MessagePack without allocating or recursing.
 #include "msgpack.h"
 

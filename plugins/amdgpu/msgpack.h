@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A cursor over MessagePack, the format of a code object's metadata.
 #ifndef OMPWAVE_MSGPACK_H
 #define OMPWAVE_MSGPACK_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the AMD plugin keeps behind the handles of plugin.h.
 #ifndef OMPWAVE_AMDGPU_OBJECTS_H
 #define OMPWAVE_AMDGPU_OBJECTS_H

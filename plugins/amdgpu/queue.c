@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Orders a queue's work, waits for it, and ties queues together with events.
 #include "queue.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A queue of the plugin: work in order, each awaiting the signal of the one before. Copies go to
 // ROCr's copy engines and kernels to a hardware queue, and the host waits for neither in between.
 #ifndef OMPWAVE_QUEUE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Finds libhsa-runtime64, binds its functions and starts it. Only this file knows of the simulator.
 #include "rocr.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The functions of ROCr, AMD's HSA runtime, that the plugin calls. They are bound at first use, so
 // that programs start on machines without it.
 #ifndef OMPWAVE_ROCR_H

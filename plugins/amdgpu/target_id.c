@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Matches the target ID of a code object with that of a device, by AMDGPUUsage's rules.
 #include "target_id.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Target IDs, such as "gfx90a:sramecc+:xnack-": a processor, and features that are on, off, or
 // either if they are left out.
 #ifndef OMPWAVE_TARGET_ID_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The pool of work records and their signals, which all devices share, and their timestamps.
 #include "work.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One kernel, copy or barrier in flight, with the signal that falls to zero when it is done.
 //
 // A signal may be set to one again only when no packet or copy can still be watching it. So work is

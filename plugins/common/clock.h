@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The host's clock, in the unit of struct work_times.
 #ifndef OMPWAVE_CLOCK_H
 #define OMPWAVE_CLOCK_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What both plugins do around their driver: bind its functions, and blame a kernel.
 #ifndef OMPWAVE_DRIVER_H
 #define OMPWAVE_DRIVER_H

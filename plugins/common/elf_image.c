@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads device images with libelf. The bounds of every section and segment are checked at the
 // open, because the drivers' loaders trust them.
 #include "elf_image.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A device image in memory, an AMD code object or a cubin: its symbols and its globals' bytes.
 #ifndef OMPWAVE_ELF_IMAGE_H
 #define OMPWAVE_ELF_IMAGE_H

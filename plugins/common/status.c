@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The thread-local message behind ompwave/status.h.
 #include "ompwave/status.h"
 

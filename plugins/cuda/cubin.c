@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads a cubin's header, in the forms of CUDA 12 and 13, and the attributes that ptxas records.
 #include "cubin.h"
 

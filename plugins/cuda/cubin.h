@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A cubin as a file: the architecture that it is for, and its kernels. Nothing here needs a driver.
 #ifndef OMPWAVE_CUBIN_H
 #define OMPWAVE_CUBIN_H

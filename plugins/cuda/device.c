@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lists and opens NVIDIA GPUs, and turns the driver's sticky errors into `on_fault` calls.
 #include "device.h"
 

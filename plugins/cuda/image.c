@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loads cubins, finds their kernels and globals, and runs their constructors and destructors.
 #include "image.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Launches kernels, with one driver call each once warm, and asks the driver for their occupancy.
 #include "launch.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Opens libcuda, and puts its results into words.
 #include "libcuda.h"
 

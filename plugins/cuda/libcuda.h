@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // NVIDIA's driver, bound at first use so that programs start on machines without it.
 #ifndef OMPWAVE_LIBCUDA_H
 #define OMPWAVE_LIBCUDA_H

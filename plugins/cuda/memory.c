@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Allocates, pins, copies and fills. All memory has one address space, so the driver can tell from
 // an address whose it is.
 #include "memory.h"

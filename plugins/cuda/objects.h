@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the NVIDIA plugin keeps behind the handles of plugin.h.
 #ifndef OMPWAVE_CUDA_OBJECTS_H
 #define OMPWAVE_CUDA_OBJECTS_H

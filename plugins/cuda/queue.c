@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Queues as CUDA streams, their events, and the times of their work.
 #include "queue.h"
 

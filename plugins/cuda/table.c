@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The NVIDIA plugin's function table.
 #include "table.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Checks a whole wave's access against one remembered window where it can, else lane by lane.
 #include "gpu/access.h"
 

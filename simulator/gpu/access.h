@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Waves' accesses to global memory, each checked. All state here is the calling worker's own.
 #ifndef SIMULATOR_ACCESS_H
 #define SIMULATOR_ACCESS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reads a code object's line table and inlined calls, with libdw.
 #include "gpu/backtrace.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // From a kernel's instruction to its place in the source. Callers take turns.
 #ifndef SIMULATOR_BACKTRACE_H
 #define SIMULATOR_BACKTRACE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The thread that calls the client back.
 #include "gpu/callbacks.h"
 

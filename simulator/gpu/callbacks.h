@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Calls into the client: signal handlers, queue errors and memory faults. As in ROCr, one thread
 // makes them all, one at a time.
 #ifndef SIMULATOR_CALLBACKS_H

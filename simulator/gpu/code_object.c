@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The loader: checks an ELF file against a GPU, places its segments and relocates them.
 #include "gpu/code_object.h"
 

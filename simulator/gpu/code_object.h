@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A code object, loaded into a GPU's memory.
 #ifndef SIMULATOR_CODE_OBJECT_H
 #define SIMULATOR_CODE_OBJECT_H

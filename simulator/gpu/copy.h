@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Asynchronous copies. Each starts once its own dependencies are met; they have no other order.
 #ifndef SIMULATOR_COPY_H
 #define SIMULATOR_COPY_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Checks a dispatch packet, and works out the shape of its launch.
 #include "gpu/dispatch.h"
 

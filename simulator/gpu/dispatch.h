@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel dispatch, from its packet to its completion.
 #ifndef SIMULATOR_DISPATCH_H
 #define SIMULATOR_DISPATCH_H

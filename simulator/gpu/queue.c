@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The packet processor. A free slot of the ring is filled with poison, so a field that the producer
 // had not written when it published the header shows.
 #include "gpu/queue.h"

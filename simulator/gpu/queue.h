@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // AQL queues and the packet processor.
 #ifndef SIMULATOR_QUEUE_H
 #define SIMULATOR_QUEUE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The words of the reports on kernels. They call a workgroup a team, and a work-item a thread.
 #include "gpu/report.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each of these halts the queue, explains on standard error, then raises the fault as ROCr would.
 // A queue that is already halted gets no second report.
 #ifndef SIMULATOR_REPORT_H

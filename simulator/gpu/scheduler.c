@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Workgroups are admitted in order while their GPU has room, and take turns in slices. One that is
 // stuck is parked, and looked at again when others have run or time has passed. When all are parked
 // the workers sleep, and judge whether anything can still release them.

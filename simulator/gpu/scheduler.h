@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The worker threads. They process packets, make copies and run workgroups, for every GPU.
 #ifndef SIMULATOR_SCHEDULER_H
 #define SIMULATOR_SCHEDULER_H

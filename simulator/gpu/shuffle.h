@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The random choices of a seeded run, which has one worker to make them.
 #ifndef SIMULATOR_SHUFFLE_H
 #define SIMULATOR_SHUFFLE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Signals, and who is woken when one changes.
 #include "gpu/signals.h"
 

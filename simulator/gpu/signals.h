@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Signals. They lie in memory that every agent can reach, in AMD's layout, so kernels can use them.
 #ifndef SIMULATOR_SIGNALS_H
 #define SIMULATOR_SIGNALS_H

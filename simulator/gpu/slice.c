@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Takes the waves of a workgroup in turn.
 #include "gpu/slice.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A worker's turn with a workgroup.
 #ifndef SIMULATOR_SLICE_H
 #define SIMULATOR_SLICE_H

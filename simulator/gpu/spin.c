@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Looks for a cycle in a workgroup's state. A round takes each wave once round its loop, and is a
 // function of that state and of global memory alone: a state that repeats will repeat for ever.
 #include "gpu/spin.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tells a workgroup that spins from one that works for a long time.
 #ifndef SIMULATOR_SPIN_H
 #define SIMULATOR_SPIN_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A store passes three stages, and a load sees the oldest value that the memory model allows.
 //
 //   in flight   in its unit's L1, until a wave of the unit waits for its vector memory operations

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Caches that are as stale as AMDGPUUsage's memory model lets them be. This mode has one worker,
 // and only that thread calls these.
 #ifndef SIMULATOR_STALE_CACHE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The resources in use on each unit.
 #include "gpu/units.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Where workgroups reside. A unit is a compute unit, or on RDNA a pair of them (a WGP); its waves,
 // registers and LDS bound how many workgroups are in progress at once.
 #ifndef SIMULATOR_UNITS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Runs a wave, and acts on what stops it.
 #include "gpu/wave_run.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Runs one wave of a workgroup, and keeps the workgroup's barrier.
 #ifndef SIMULATOR_WAVE_RUN_H
 #define SIMULATOR_WAVE_RUN_H

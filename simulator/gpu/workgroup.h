@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A resident workgroup. One worker at a time runs all of its waves, so its LDS and its barrier
 // need no lock.
 #ifndef SIMULATOR_WORKGROUP_H

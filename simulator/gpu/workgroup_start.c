@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A workgroup's memory, and the registers with which its waves start (AMDGPUUsage, "Initial Kernel
 // Execution State"). All else holds junk.
 #include "gpu/workgroup_start.h"

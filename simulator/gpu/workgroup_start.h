@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Gives a workgroup its memory, and its waves their first registers.
 #ifndef SIMULATOR_WORKGROUP_START_H
 #define SIMULATOR_WORKGROUP_START_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: agents and their instruction sets. An ISA's handle is its GPU's.
 #include "hsa/api.h"
 #include "memory/regions.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the HSA entry points share.
 #ifndef SIMULATOR_API_H
 #define SIMULATOR_API_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: code object readers, executables and their symbols. Each handle is its object's address.
 #include "gpu/code_object.h"
 #include "hsa/api.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: locking host memory, facts about pointers, copies and fills.
 #include "gpu/scheduler.h"
 #include "hsa/api.h"

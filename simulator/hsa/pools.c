@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: memory pools and their allocations. A pool's handle is its owner's, plus its kind.
 #include "hsa/api.h"
 #include "memory/regions.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: queues and their indices.
 #include "gpu/scheduler.h"
 #include "hsa/api.h"

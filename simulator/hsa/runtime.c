@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: starting and ending, facts about the system, and the words for each status.
 #include "gpu/scheduler.h"
 #include "hsa/api.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: signals. Every operation is sequentially consistent, whatever order its name asks for.
 #include "gpu/signals.h"
 #include "gpu/callbacks.h"

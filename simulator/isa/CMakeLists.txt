@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_library(sim_isa OBJECT
   alu_decode.c alu_table.c chip.c control.c cross_lane.c decode.c memory.c memory_decode.c number.c
   operations_32.c operations_64.c run.c scalar_alu.c statement.c transfer.c vector_alu.c)

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Decodes the instructions of both ALUs into computations. Every encoding's way to pick a part of a
 // register (op_sel, SDWA, true16) ends as an operand's field.
 #include "alu_table.h"

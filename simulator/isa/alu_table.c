@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Which operation each ALU mnemonic names, and with which operands. alu_table.h has the legend.
 #include "alu_table.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The ALU mnemonics, without their prefix and their type suffixes.
 #ifndef SIMULATOR_ISA_ALU_TABLE_H
 #define SIMULATOR_ISA_ALU_TABLE_H

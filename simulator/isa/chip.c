@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What a chip's name says about its instruction set.
 #include "isa.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Instructions that steer a wave: branches, calls, waits, cache control, messages, and access to
 // hardware registers.
 #include "statement.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Instructions that move data between lanes, and the lane patterns of DPP.
 #include "statement.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Disassembles an instruction and hands its text to the decoder of its kind.
 #include "decode.h"
 

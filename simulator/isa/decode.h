@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns machine code into instructions, by way of LLVM's disassembler.
 #ifndef SIMULATOR_ISA_DECODE_H
 #define SIMULATOR_ISA_DECODE_H

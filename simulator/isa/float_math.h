@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The floating-point functions behind operations.def, on floats of WORD_BITS bits.
 #ifndef SIMULATOR_ISA_FLOAT_MATH_H
 #define SIMULATOR_ISA_FLOAT_MATH_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An instruction in decoded form, and the parts that execute one.
 #ifndef SIMULATOR_ISA_INSTRUCTION_H
 #define SIMULATOR_ISA_INSTRUCTION_H

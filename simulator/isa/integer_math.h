@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The integer functions behind operations.def, on words of WORD_BITS bits.
 #ifndef SIMULATOR_ISA_INTEGER_MATH_H
 #define SIMULATOR_ISA_INTEGER_MATH_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Execution of gfx machine code, a wave at a time. The caller owns the waves, their scheduling and
 // global memory; this part owns what an instruction means.
 #ifndef SIMULATOR_ISA_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loops over a wave's lanes, shaped so that the host compiler vectorises them.
 #ifndef SIMULATOR_ISA_LANES_H
 #define SIMULATOR_ISA_LANES_H

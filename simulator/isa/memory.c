@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Executes memory instructions: forms each lane's address, finds its space, and checks LDS and
 // scratch. Global memory is the caller's to check.
 #include "transfer.h"

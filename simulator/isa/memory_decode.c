@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Decodes loads, stores and atomics. Each generation spells them its own way, from the same words.
 #include "statement.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Conversions between the float formats, and the bits of 2/pi.
 #include "number.h"
 

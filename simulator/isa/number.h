@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The types of the numbers in registers, and conversions between the float formats.
 #ifndef SIMULATOR_ISA_NUMBER_H
 #define SIMULATOR_ISA_NUMBER_H

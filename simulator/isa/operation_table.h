@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Turns operations.def into a table of functions, for the includer's WORD_BITS.
 #ifndef SIMULATOR_ISA_OPERATION_TABLE_H
 #define SIMULATOR_ISA_OPERATION_TABLE_H

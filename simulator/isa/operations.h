@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The arithmetic operations of operations.def, for one value and for a span of lanes.
 #ifndef SIMULATOR_ISA_OPERATIONS_H
 #define SIMULATOR_ISA_OPERATIONS_H

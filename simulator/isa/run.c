@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The loop that runs a wave, and the cache of decoded instructions that it runs from.
 #include "decode.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Executes the scalar ALU's integer instructions, on values extended to 64 bits.
 #include "instruction.h"
 

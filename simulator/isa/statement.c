@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The syntax of LLVM's AMDGPU disassembly: words, registers, constants and modifiers.
 #include "statement.h"
 

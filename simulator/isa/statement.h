@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One line of the disassembler's text, taken apart. A decoder takes the operands in order and the
 // modifiers by name; a statement with anything left over or malformed is not implemented.
 #ifndef SIMULATOR_ISA_STATEMENT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Moves data between a wave's registers and host memory, once the addresses are known and checked.
 #ifndef SIMULATOR_ISA_TRANSFER_H
 #define SIMULATOR_ISA_TRANSFER_H

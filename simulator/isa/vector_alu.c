@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Executes computations on the active lanes. This is the one place where operand modifiers, MODE
 // and EXEC apply: sources become an operation's words, and its words become a register's bits.
 #include "instruction.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The chips that can be simulated. The figures are those of one product with each.
 #ifndef SIMULATOR_CHIPS_H
 #define SIMULATOR_CHIPS_H

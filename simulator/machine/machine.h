@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The simulated machine, as the environment describes it: one CPU agent and the GPUs.
 #ifndef SIMULATOR_MACHINE_H
 #define SIMULATOR_MACHINE_H

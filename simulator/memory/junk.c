@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Junk, copied from one page or mapped privately from one file.
 #include "memory/junk.h"
 

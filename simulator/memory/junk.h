@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What fresh memory and registers hold. Read as any integer or floating type, junk is huge and of
 // either sign, so that it spoils a sum, a minimum or a maximum; as a pointer it faults.
 #ifndef SIMULATOR_JUNK_H

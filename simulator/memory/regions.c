@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Regions and their registered ranges, in balanced trees.
 //
 // Addresses are handed out in a circle round each zone, with a gap after each region, and what is

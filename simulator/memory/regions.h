@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The map of all memory that HSA knows, and of who may touch it. Any thread may call these.
 #ifndef SIMULATOR_REGIONS_H
 #define SIMULATOR_REGIONS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One reservation holds the hidden zone, the visible zone, then the hidden zone's storage.
 #include "memory/zones.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The address space from which HSA memory comes. The host can use the visible zone. The hidden zone
 // holds the addresses of device memory: the host faults there, and the bytes are kept elsewhere.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Messages, the simulator's own allocations, and time.
 #ifndef SIMULATOR_BASICS_H
 #define SIMULATOR_BASICS_H

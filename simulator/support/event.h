@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sleeping until something may have changed. A waiter samples an event, tests its condition, then
 // waits on the sample: a notification between the two is not lost.
 #ifndef SIMULATOR_EVENT_H

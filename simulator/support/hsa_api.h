@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The HSA headers, with their functions exported, and the numbers that ROCr added after 5.2.3.
 #ifndef SIMULATOR_HSA_API_H
 #define SIMULATOR_HSA_API_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tells ThreadSanitizer, in a program that has it, of the ordering that signals and queues give.
 // The simulator itself is never instrumented: a kernel may race, and that is no fault of the host.
 #ifndef SIMULATOR_TSAN_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // omp_alloc and its family, with traits and fallbacks.
 // RUN: %compile-and-run
 // RUN: not %t abort 2>&1 | FileCheck %s --check-prefix=ABORT

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Every form of the atomic construct, on mapped memory and on a team's own variables.
 // RUN: %compile-and-run
 #include "check.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Bare kernels with LLVM's grid and lane routines, dynamic LDS, and the routines that describe the
 // device.
 // RUN: %compile -fopenmp-extensions && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // With OMP_CANCELLATION, a cancelled loop, sections or region ends early and the next one is whole.
 // RUN: %compile
 // RUN: env OMP_CANCELLATION=true %t on

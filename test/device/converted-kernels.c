@@ -1,4 +1,6 @@
-// When the optimiser lets all threads run a kernel's sequential part, they still agree on its course.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// When the optimiser lets all threads run a kernel's sequential part, they still agree on its
+// course.
 // RUN: %compile-and-run
 // RUN: %if simulator %{ env OMPWAVE_SIM_SEED=1 %t && env OMPWAVE_SIM_SEED=2 %t %}
 // SWEEP: clang

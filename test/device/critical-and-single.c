@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // critical with names and hints, single with copyprivate, masked and flush, all with full teams.
 // RUN: %compile-and-run
 // RUN: %compile-O0-and-run

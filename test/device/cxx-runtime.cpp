@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What C++ needs at run time: constructors and destructors of globals, function-local statics,
 // virtual calls, new and delete, and containers.
 // UNSUPPORTED: nvptx && clang-19

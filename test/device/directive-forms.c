@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // However a loop's directives are combined or split, each iteration runs once, and lastprivate gets
 // the value of the last.
 // RUN: %compile -Wno-pass-failed && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `distribute parallel for` gives each iteration to the team and thread that its clauses name, and
 // each chunk is a region of its own.
 // RUN: %compile -Wno-pass-failed && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // From gfx10 on, a wave drops its first-level cache after each barrier of a parallel region.
 // REQUIRES: has-gfx1100, clang-22
 // RUN: %clang --offload-arch=gfx1100 -O2 %s -o %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // grid_values.h agrees with the table from which clang takes its own sizes.
 // REQUIRES: toolchain
 // RUN: %bare-clang -fsyntax-only -I%root/include -idirafter %clang-bin/../include %s

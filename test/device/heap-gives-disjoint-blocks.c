@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Every lane allocates at once, blocks outlive their kernel, and each allocation function does what
 // C says.
 // RUN: %compile-and-run

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Many waves allocate and free at once. None gets null, or a block that another has, while the heap
 // has room to spare; and a heap that they fill has been used to the last block.
 // RUN: %compile -DITERATIONS=%if simulator %{4096%} %else %{1048576%}

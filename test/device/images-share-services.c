@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A block that a library's kernel allocates can be freed by the program's, and the lines that both
 // print come in order.
 // RUN: %offload -O2 -DLIBRARY -shared -fPIC %s -o library.so

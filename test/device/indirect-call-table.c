@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The host address of an `indirect` function leads to the device's, and other addresses stay.
 // RUN: %compile-and-run
 // SWEEP: clang

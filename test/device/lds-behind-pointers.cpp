@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The library finds its LDS in functions that a kernel reaches only through a pointer.
 // RUN: %compile-and-run
 // SWEEP: clang

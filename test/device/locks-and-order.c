@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Locks that every thread takes, ordered and doacross loops. A kernel beside them that waits for
 // nothing keeps all its threads.
 // RUN: %compile-and-run

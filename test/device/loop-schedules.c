@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Every schedule runs each iteration once, on the thread that the specification names, for all four
 // index types, back to back with nowait, and over empty, downward and near-overflow ranges.
 // RUN: %compile-and-run

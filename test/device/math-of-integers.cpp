@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // <cmath> takes integers on the device as it does on the host, beside <complex> and the rest.
 // RUN: %compile-and-run
 // RUN: %compile-O0-and-run

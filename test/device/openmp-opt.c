@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenMPOpt can convert a kernel to SPMD, build its state machine and move variables to LDS, and
 // the kernels are right afterwards. An SPMD triad keeps nothing of the runtime, even beside them.
 // RUN: %compile -Rpass=openmp-opt -Xoffload-linker -mllvm=-pass-remarks=openmp-opt 2>&1 | FileCheck %s

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The host's end of the output ring, with this program in the part of the device.
 // RUN: %cc %s %root/libomptarget/services/output_drain.c %root/libomptarget/services/output_format.c \
 // RUN:   %root/plugins/common/status.c -o %t

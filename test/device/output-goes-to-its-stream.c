@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Device output takes its place among the host's, on the right stream. What cannot be printed is
 // refused with a message, and the kernel goes on.
 // RUN: %compile -fopenmp-version=51 && %t > out.txt 2> err.txt

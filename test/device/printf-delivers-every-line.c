@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Far more is printed than the ring holds, by all lanes at once and by two kernels. Each line is
 // whole, each thread's lines are in order, and all are there when the region ends.
 // RUN: %compile-and-run

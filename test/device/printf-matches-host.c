@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each conversion prints, and printf returns, the same on the device as on the host.
 // RUN: %compile -Wno-format && %t host > host.txt && %t > device.txt && diff host.txt device.txt
 // RUN: FileCheck %s < device.txt

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // printf returns what the host's does, for seeded random conversions and for values at which
 // rounding changes the length.
 // RUN: %compile && %t %if full %{ 60000 %} %else %{ 3000 %} > /dev/null

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A value that every thread reads before a barrier is the old one, although the back end would
 // rather load it where it is first used. That takes a kernel's first read, of one address.
 // RUN: %compile-and-run

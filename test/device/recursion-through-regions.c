@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel gets a stack for recursion that passes through a parallel region, which the compiler
 // takes to be impossible. The optimiser hides it only in a program with few regions.
 // RUN: %compile -DNESTED && %t

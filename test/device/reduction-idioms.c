@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions as applications write them, where the team's and the region's clauses need not match.
 // RUN: %compile -Wno-pass-failed && %t
 // RUN: %if full %{ %compile -O0 && %t %}

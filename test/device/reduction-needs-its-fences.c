@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The simulator's stale-cache mode catches a reduction across teams that lacks a fence. The program
 // is linked with a copy of the device library from whose entry point one kind of fence is removed.
 // REQUIRES: (gfx90a || gfx942) && clang-22

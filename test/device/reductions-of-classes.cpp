@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // User-defined and std::complex reductions. An operator never sees a value that no thread made.
 // RUN: %compile-and-run
 // RUN: %if full %{ %compile-O0-and-run %}

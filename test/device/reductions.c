@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions are right for any grid and in every kind of kernel, on chips with few and with more
 // than MAX_SM compute units, and with more teams than clang has records for, as under LLVM's host.
 // RUN: %compile-and-run

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A region may use many variables and nest deeply. Past either limit the program stops and says
 // why.
 // RUN: export LIBOMPTARGET_STACK_SIZE=120K

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What a team does between its parallel regions happens once, whether or not the optimiser lets all
 // threads run it, and constructs in another file bind to the region of their caller.
 // RUN: %compile %S/Inputs/orphaned-constructs.c && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An image asks the host only for the services that its code uses, and a kernel has LDS for shared
 // variables only if it has such variables. Nothing works out a result of printf that is not used.
 // REQUIRES: simulator

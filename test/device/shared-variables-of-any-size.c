@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Variables that clang takes off the stack stay intact at any size and depth, from each of the
 // three tiers, with fewer and with more compute units than MAX_SM.
 // RUN: %compile-O0-and-run

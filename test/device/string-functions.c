@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The functions of <string.h> link, and are right at every alignment.
 // RUN: %compile -fno-builtin && %t
 #include "check.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // target_impl.h compiles on its own for every target, with the values of its contract, and refuses
 // any other machine.
 // REQUIRES: toolchain

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A detached task holds back its successors, and whatever waits for it, until its event is
 // fulfilled. A wait that can never end is reported.
 // RUN: %compile -Wno-uninitialized && %t

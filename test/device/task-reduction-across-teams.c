@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tasks take part in the reduction of a combined construct.
 // RUN: %compile-and-run
 #include "check.h"

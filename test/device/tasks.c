@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Tasks, taskgroups, taskloops and their reductions.
 // RUN: %compile-and-run
 // RUN: env OMP_CANCELLATION=true %t

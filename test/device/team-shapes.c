@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Regions of any size have working barriers, in every kind of kernel; nested regions know their
 // levels and ancestors; and each thread has ICVs of its own.
 // RUN: %compile-and-run

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A team's threads share a variable that does not fit in LDS, also in a kernel that OpenMPOpt has
 // converted to SPMD. So they do one of run-time size, which thread 0 alone asks for.
 // RUN: %compile %if nvptx %{ -DNO_VARIABLE_LENGTH %} && %t

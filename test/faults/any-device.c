@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // On any device, a fault or a trap ends the program with the kernel and the line of its construct,
 // and what was printed before is not lost.
 //

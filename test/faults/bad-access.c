@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The simulator says what a bad access was, with its line, team and thread. The runtime adds the
 // construct and the nearest mapped variable, as it does on hardware.
 //

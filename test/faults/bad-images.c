@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A truncated, foreign or too new image is refused by name, by the program and by ompwave-info.
 //
 // REQUIRES: amdgpu, toolchain

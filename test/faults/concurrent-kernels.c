@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // When a fault hits one of two running kernels, and the driver does not say which, both are named.
 //
 // RUN: %compile -g && %S/Inputs/exit-status.sh %t | FileCheck %s

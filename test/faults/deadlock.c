@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel that can never end is stopped, with the line at which each wave waits.
 //
 // REQUIRES: simulator
@@ -18,9 +19,9 @@ int main(void) {
 
 // CHECK: simulator: deadlock: every wave waits
 // CHECK: team 0, thread 0 {{.*}} waits at a barrier
-// CHECK: deadlock.c:14:
+// CHECK: deadlock.c:15:
 // CHECK: team 0, thread 64 {{.*}} spins
-// CHECK: deadlock.c:12:
+// CHECK: deadlock.c:13:
 // CHECK: ompwave: hang
-// CHECK-NEXT: deadlock.c:9 in main
+// CHECK-NEXT: deadlock.c:10 in main
 // CHECK: exit 1

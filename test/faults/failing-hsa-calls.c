@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each HSA call of a typical program fails in turn. Every run is right, or ends with a message.
 //
 // RUN: %cc -shared -fPIC %root/test/plugins/Inputs/hsa-shim.c -o libhsa-runtime64.so.1

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // No bytes make the readers of ELF files, code objects and cubins crash, leak or hang.
 //
 // REQUIRES: toolchain, simulator

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Any table of offload entries is refused, or comes out sorted with each entry to be found.
 //
 // REQUIRES: toolchain, simulator

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Any text in an environment variable is read or refused, and spaces around it change nothing.
 //
 // REQUIRES: toolchain, simulator

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // No bytes make the parser of offload wrappers read outside them, or point outside them.
 //
 // REQUIRES: toolchain, simulator

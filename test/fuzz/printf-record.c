@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Whatever a kernel leaves in a printf record, the host formats it or refuses it.
 //
 // REQUIRES: toolchain, simulator

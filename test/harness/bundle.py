@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Packs compiled tests with all that runs them, for a machine that has a GPU but no compiler."""
 
 import configparser

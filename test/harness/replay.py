@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Stands before a compiler, to keep what it makes or to hand that out again without running it.
 
     replay.py record|pack|play STORE COUNTER COMPILER ARGUMENT...

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Turns LIT's results into the closing line and a report that a user can send."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """The facts about one build of ompwave, which test/CMakeLists.txt writes to site.ini."""
 
 import configparser

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """A LIT test format that runs each file once for each variant, under bash, with a time limit."""
 
 import contextlib

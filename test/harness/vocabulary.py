@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """What a test may say: its substitutions, features and environment. See docs/testing.md."""
 
 import os

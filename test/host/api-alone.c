@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The device memory routines work in a program that has no target region and no device code.
 //
 // RUN: %clang %s -o %t -L%lib -Wl,-rpath,%lib -lomptarget && %t

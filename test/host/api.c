@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The device memory routines, and what they say about bad arguments.
 //
 // RUN: %compile && env -u OMP_TARGET_OFFLOAD %t 2>&1 | FileCheck %s

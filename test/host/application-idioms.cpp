@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The ways in which applications move their classes and containers to a device.
 // clang 22 emits invalid IR for these maps under -fsanitize=undefined.
 // RUN: %compile -fno-sanitize=undefined && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Damaged, foreign and too new device code is refused by name, and the program goes on on the host.
 // The program damages its own image as it registers it.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A wrong map clause ends the program with the variable, the sizes and the source line.
 //
 // RUN: %compile -g -fopenmp-version=51

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Several devices of different kinds: each gets its own image and its own mappings, copies go
 // between them, and only those that the program uses start.
 //

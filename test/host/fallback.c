@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Without a device, or without an image for it, a program says so once and gives the right answer
 // on the host, or stops if offloading is mandatory.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Once warm, regions take no more host memory, however many there are.
 //
 // UNSUPPORTED: sanitizer

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Clauses and environment variables shape a launch exactly; without them it fits the loop.
 //
 // RUN: %compile-and-run

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // C++ in map clauses: `this`, references, lambdas' captures, and a static object whose destructor
 // offloads after main has returned.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Offload code in a static archive, a linked library and one that is opened after the first kernel,
 // closed and opened again, all with one mapping table.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A program that knows nothing of OpenMP opens an offloading library, and opens it again.
 //
 // RUN: %clangxx --offload-arch=%arch -O2 -shared -fPIC %S/Inputs/library.cpp -DNAME=opened -DSTART=100 -o libopened.so

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A library that has no image for the device runs on the host while the program keeps the device,
 // unless the library's region needs data that is on the device.
 //

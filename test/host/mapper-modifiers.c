@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The `always` and `present` in a mapper's own map clause take effect.
 //
 // clang 22 crashes on this mapper under -fsanitize=undefined.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // User-defined mappers: over one struct and over arrays, nested, named, with the map's modifiers
 // and in `target update`. Afterwards nothing is left mapped.
 //

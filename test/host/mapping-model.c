@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Seeded random directives on the sections of one array behave as a simple model says: which
 // elements are present, and what the host and the device hold.
 //

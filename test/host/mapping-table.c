@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Under seeded random insertions and removals the mapping table answers as a plain array does, and
 // a look-up among 10^5 mappings costs little more than among 10^4.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The map clause: reference counts, modifiers, members, pointers and `declare target` variables,
 // with small maps in either of their two places.
 //

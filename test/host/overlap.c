@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Two nowait regions run at once, though they map the same variable, and so do a kernel and copies.
 // Each kernel says that it has started, and then runs until the host lets it go.
 //

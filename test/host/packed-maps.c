@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Small maps share a block, yet the simulator still sees an access one element past the end of one,
 // and a use after its region, wherever the block is.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel's small maps go in place once it has proved short, and back when that costs time.
 //
 // RUN: %cc %s %root/libomptarget/images/placement.c -o %t && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A process may fork before it first uses a device; a later child is told why it cannot. A program
 // that ends with target tasks in flight lets them finish.
 //

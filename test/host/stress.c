@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sixteen host threads run a seeded mix of regions on data that they share. No update is lost,
 // nothing stays mapped, and the second half of the run takes no more host memory.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Dependent target tasks share a queue and one wait, and whatever else depends on one of them still
 // sees its kernel finished.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // With `requires unified_shared_memory` kernels use host memory, or the device is refused by name.
 // On an APU with XNACK any program's maps leave the data in place.
 //

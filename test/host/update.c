@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `target update` moves exactly the elements that it names: of strided sections, of sections whose
 // lengths are known only at run time, and of variables that are partly present.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Checks for test programs, in C and C++. They work on the host and inside target regions.
 //
 //   EXPECT(sum > 0);

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Against a stand-in for NVIDIA's driver: a warm launch and its wait are one call each, a context
 // that other code has changed is put back, and a sticky error names the kernel in flight.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An image fits the devices that can run it, and the more specific of two images fits better.
 //
 // RUN: %cc %s %objects(ompwave_plugins) -lelf -o %t && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each function of a plugin's table does what plugin.h says, with no host runtime above it.
 //
 // RUN: %if amdgpu %{ %bare-clang --target=amdgcn-amd-amdhsa -mcpu=%arch -nogpulib \

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Once warm, a region with small maps makes ROCr allocate and create nothing, and waits once.
 //
 // RUN: %cc -shared -fPIC %S/Inputs/hsa-shim.c -o libhsa-runtime64.so.1

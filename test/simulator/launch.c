@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Waves start with the right ids, packet, scratch and LDS on every chip, at either wave size and
 // with each code object version; all else holds junk.
 //

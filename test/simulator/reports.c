@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each kind of bad access is reported with its cause, team, thread and line, then raised through
 // HSA. Loads that the compiler may widen are not.
 //

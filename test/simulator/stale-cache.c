@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Message passing between two workgroups: with stale caches, it works with both fences at the
 // agent's scope, and in no other way. A packet's fences are needed too.
 //

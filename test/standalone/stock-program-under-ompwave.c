@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A program built wholly with LLVM 19, with its device library, runs under ompwave's host by
 // LD_LIBRARY_PATH alone. LLVM's malloc gets its memory, and runs out where it should.
 // REQUIRES: simulator, llvm-19

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // ompwave's device library under LLVM's libomptarget: the heap has its stated size and serves
 // shared variables, printf is a stub that never blocks, and a failed assert ends the program.
 // REQUIRES: simulator, llvm-19, llvm-22

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The simulator runs code that is not ours: this program has LLVM 19's device library and
 // libomptarget, and nothing of ompwave.
 //

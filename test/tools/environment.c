@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The OMP_* variables reach target regions, however they are spelt, and a bad value is named.
 //
 // RUN: %compile

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each bit of LIBOMPTARGET_INFO prints its own lines and no others, as does the kernel trace.
 //
 // RUN: %compile -gline-tables-only

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An interop object answers each query, keeps to its dependences, and has a queue of its own.
 //
 // RUN: %compile-and-run

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Pageable arrays larger than the pinned buffers arrive whole, in both directions and from several
 // host threads at once.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // An OMPT tool gets the device and target callbacks, in their plain and their _emi forms.
 //
 // RUN: %compile

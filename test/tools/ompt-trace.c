@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A tool that traces a device gets a record of each region, copy and kernel, in its own buffers and
 // with times that fit the host's clock.
 //

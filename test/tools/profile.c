@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // LIBOMPTARGET_PROFILE writes a well-formed timeline, whatever the source file is called and
 // however many threads offload.
 //

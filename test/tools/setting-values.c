@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sizes, masks and switches are read as users type them, and anything else is refused.
 //
 // RUN: %cc %s %root/libomptarget/support/setting_values.c -o %t && %t

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Staged copies are right even on a queue that runs nothing until it is waited for, which exposes a
 // buffer that is reused too early. Worker threads are for large copies only, and survive a fork.
 //

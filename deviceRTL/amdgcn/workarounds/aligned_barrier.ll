@@ -1,3 +1,4 @@
+; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ; Fault: OpenMPOpt reasons across a barrier, and removes it, only if the call carries this
 ; assumption. C can state one only with -fopenmp-simd, under which clang 19 takes the library's
 ; locals off the stack.

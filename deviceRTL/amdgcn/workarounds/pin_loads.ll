@@ -1,3 +1,4 @@
+; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ; Fault: the back end sinks a scalar load to its first use, past fences and barriers.
 ; Compilers: clang 19 and 22.
 ; Test: test/device/read-before-barrier.c

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fault: ptxas takes an active mask to be the same in all lanes that later run together. But two
 // groups of a warp that yield in one loop can leave it as one, and then shuffle by the wrong mask.
 // Compilers: ptxas 13.0, for sm_90.

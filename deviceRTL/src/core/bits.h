@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sets of up to 64 things, as the bits of a word.
 #ifndef OMPWAVE_BITS_H
 #define OMPWAVE_BITS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What a block knows of its kernel and of its outermost parallel region.
 //
 // The state is in separate LDS variables, which take constants wherever they can, and change only

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The globals that the host fills when it loads an image.
 #include "core/environment.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the host writes into each image when it loads it.
 #ifndef OMPWAVE_ENVIRONMENT_H
 #define OMPWAVE_ENVIRONMENT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lanes that happen to make the same call together let one of them do the atomic operations for
 // all. No lane ever waits for one that is elsewhere in the code.
 #ifndef OMPWAVE_PEERS_H

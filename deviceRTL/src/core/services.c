@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The global through which the host learns the pool's size and hands over its memory.
 #include "core/services.h"
 

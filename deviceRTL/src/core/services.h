@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the host provides for the heap, data sharing, output and stops.
 #ifndef OMPWAVE_DEVICE_SERVICES_H
 #define OMPWAVE_DEVICE_SERVICES_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Ends a kernel, after leaving the reason for the host.
 #include "core/stop.h"
 

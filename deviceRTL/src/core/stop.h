@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // How the library ends a kernel that cannot go on. The host prints the reason with the team and
 // thread. Any lanes may call these.
 #ifndef OMPWAVE_STOP_H

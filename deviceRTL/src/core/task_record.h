@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the library knows of each thread's current task. An implicit task outside a nested region
 // gets a record only when it first changes something, so a kernel that changes nothing has none.
 #ifndef OMPWAVE_TASK_RECORD_H

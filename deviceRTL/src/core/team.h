@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The team of the innermost parallel region. Regions nested in the outermost have one thread each,
 // and live in that thread's task records.
 #ifndef OMPWAVE_TEAM_H

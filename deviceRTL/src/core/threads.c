@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The marker behind the choice between a thread on each lane and one on each wave.
 #include "core/threads.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The one layer from OpenMP's threads and teams to lanes, waves and blocks. Nothing else reads a
 // hardware thread id.
 //

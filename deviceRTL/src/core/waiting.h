@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // One thread waiting for another of its team.
 #ifndef OMPWAVE_WAITING_H
 #define OMPWAVE_WAITING_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What C++ code expects of its runtime library, under the names of the Itanium ABI. clang's headers
 // define the plain `new` and `delete` on malloc and free. A device has no exceptions, so what would
 // throw stops the kernel.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The ways in which a program ends a kernel: assert, abort and exit.
 #include "core/services.h"
 #include "core/stop.h"

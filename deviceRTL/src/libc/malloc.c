@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The allocation functions of <stdlib.h>, on the device heap.
 #include "core/bits.h"
 #include "libc/strings.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Sends pieces of records to the host. Tickets are drawn only when the ring has room for them, so
 // whoever holds one waits for nothing, and the host can always go on.
 #include "libc/output.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The device's end of the output ring (output_layout.h). A record is written byte by byte.
 #ifndef OMPWAVE_OUTPUT_H
 #define OMPWAVE_OUTPUT_H

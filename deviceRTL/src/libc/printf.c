@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // printf and its relatives. The device sends the format and the arguments, and the host formats.
 #include "libc/printf.h"
 

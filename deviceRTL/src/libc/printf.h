@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The streams, for the parts of the library that print. target_common.h has printf.
 #ifndef OMPWAVE_PRINTF_H
 #define OMPWAVE_PRINTF_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The length of a conversion's text. Wherever rounding is too close to call, or a locale has a say,
 // it is left unknown.
 #include "libc/printf_length.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // How long a conversion's text will be, in the cases where that needs no formatting. printf then
 // need not wait for the host to learn its result.
 #ifndef OMPWAVE_PRINTF_LENGTH_H

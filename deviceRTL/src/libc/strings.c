@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The functions of <string.h> that need no locale and no state.
 #include "libc/strings.h"
 

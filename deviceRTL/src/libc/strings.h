@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The functions of <string.h> that the library uses too.
 #ifndef OMPWAVE_STRINGS_H
 #define OMPWAVE_STRINGS_H

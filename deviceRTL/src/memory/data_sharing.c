@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Memory for the variables that clang takes off a thread's stack because other threads may see
 // them. It comes from the first of three tiers that has room: LDS for a team's main thread, the
 // pool of state objects, the heap. No tier depends on the order in which variables are freed.

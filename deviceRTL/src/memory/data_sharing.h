@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The team's part of data sharing and of the allocators.
 #ifndef OMPWAVE_DATA_SHARING_H
 #define OMPWAVE_DATA_SHARING_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The device heap. It takes no lock, since the lanes of an AMD wave cannot wait for each other.
 //
 // Memory is cut into pages. A page is free, or holds blocks of one size class, or is part of a run

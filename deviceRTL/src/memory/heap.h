@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The device heap, for the rest of the library. target_common.h has global_allocate and
 // global_free. Any lanes may call these at any time.
 #ifndef OMPWAVE_HEAP_H

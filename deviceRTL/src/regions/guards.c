@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The two calls with which OpenMPOpt brackets the code that it leaves to thread 0, in a kernel that
 // it converted to SPMD.
 #include "core/block.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points through which clang's code asks about the block, its lanes and its mode.
 #include "core/team.h"
 #include "workarounds/inlining.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The start and end of a kernel, and the workers of generic mode.
 #include "memory/data_sharing.h"
 #include "regions/parallel.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Calls the function that clang outlined for a parallel region, which has a parameter for each
 // variable that the region uses.
 #ifndef OMPWAVE_OUTLINED_H

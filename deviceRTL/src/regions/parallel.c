@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Parallel regions. Only the outermost can have more than one thread.
 #include "regions/parallel.h"
 

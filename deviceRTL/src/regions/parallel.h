@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the rest of the library needs of parallel regions.
 #ifndef OMPWAVE_PARALLEL_H
 #define OMPWAVE_PARALLEL_H

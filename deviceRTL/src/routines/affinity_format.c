@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that describe a thread by an affinity format. omp.h gives them the prefix ompc_.
 #include "core/team.h"
 #include "libc/strings.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenMP's memory allocators. The team and low-latency ones draw on LDS, the others on the heap.
 #include "core/bits.h"
 #include "libc/strings.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The omp_* routines that ask about the device as a whole.
 #include "core/environment.h"
 #include "workarounds/spmd_conversion.h"

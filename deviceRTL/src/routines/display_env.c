@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // omp_display_env: the initial values of the ICVs on this device.
 #include "core/environment.h"
 #include "libc/printf.h"

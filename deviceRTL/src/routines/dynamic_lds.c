@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The LDS whose size a launch chooses.
 #include "workarounds/inlining.h"
 #include "workarounds/kept_lds.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The error directive with at(execution).
 #include "core/stop.h"
 #include "libc/printf.h"

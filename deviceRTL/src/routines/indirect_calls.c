@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // From the host address of a `declare target indirect` function to its address on the device.
 #include "core/environment.h"
 

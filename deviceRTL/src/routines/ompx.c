@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // LLVM's ompx_* routines for the grid and for lanes. They may run in a bare kernel, which never
 // sets up the team's state.
 #include "core/threads.h"

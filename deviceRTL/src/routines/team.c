@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The omp_* routines that ask about threads, regions and teams.
 #include "core/team.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Barriers, flush and cancellation.
 #include "sync/barrier.h"
 

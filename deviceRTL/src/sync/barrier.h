@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Barriers for teams of any size, and the cancellation that can cut one short.
 #ifndef OMPWAVE_BARRIER_H
 #define OMPWAVE_BARRIER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Critical sections, and simple and nestable locks.
 #include "sync/lock.h"
 

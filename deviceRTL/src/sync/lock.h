@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What a kernel's start needs of critical sections.
 #ifndef OMPWAVE_LOCK_H
 #define OMPWAVE_LOCK_H

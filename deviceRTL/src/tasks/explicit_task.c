@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Makes explicit tasks, and destroys their private variables.
 #include "tasks/explicit_task.h"
 

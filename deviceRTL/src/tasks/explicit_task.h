@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The memory of an explicit task.
 #ifndef OMPWAVE_EXPLICIT_TASK_H
 #define OMPWAVE_EXPLICIT_TASK_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The life of a task's record, and the omp_* routines that read and set a task's ICVs.
 #include "tasks/icv.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Beginning and ending tasks, and the internal control variables that they inherit.
 #ifndef OMPWAVE_ICV_H
 #define OMPWAVE_ICV_H

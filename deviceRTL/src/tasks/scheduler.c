@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Runs explicit tasks. Dependences matter only because of the detach clause: any other task is
 // complete before its next sibling is created.
 //

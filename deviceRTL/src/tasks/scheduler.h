@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The thread that creates a task runs it, and does so at once unless it depends on a detached task
 // whose event is not fulfilled.
 #ifndef OMPWAVE_SCHEDULER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The task and taskwait constructs.
 #include "core/services.h"
 #include "core/waiting.h"

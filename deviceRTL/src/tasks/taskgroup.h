@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The taskgroups around a task, and their cancellation.
 #ifndef OMPWAVE_TASKGROUP_H
 #define OMPWAVE_TASKGROUP_H

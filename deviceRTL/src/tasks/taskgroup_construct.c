@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The taskgroup construct, and task reductions.
 //
 // One thread runs all tasks of a group, one after another, so a reduction needs no private copies:

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The taskloop construct. clang builds one task as a pattern, and each chunk runs in a copy of it.
 #include "memory/heap.h"
 #include "tasks/scheduler.h"

@@ -1,3 +1,4 @@
+; SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ; The library carries a summary, so that even a link at -O0 drops what the program does not use.
 ;
 ; Fault: the linker takes a module with a summary for one of ThinLTO, unless it has these flags,

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fault: a kernel does not get the LDS of what is called by a function that it reaches through a
 // pointer, as it does tasks and virtual functions. Those callees then use another variable's place.
 // Compilers: clang 19 for AMD, at any optimisation level.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The kinds of entry point whose inlining has to be steered.
 #ifndef OMPWAVE_INLINING_H
 #define OMPWAVE_INLINING_H

@@ -1,7 +1,9 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fault: a kernel gets the LDS that it reaches by direct calls, and the LDS that a function whose
 // address is taken uses itself, but not that of such a function's callees. At -O0 a region's body
-// is called through a pointer. Compilers: clang 19 for AMD, at -O0. Test:
-// test/device/locks-and-order.c
+// is called through a pointer.
+// Compilers: clang 19 for AMD, at -O0.
+// Test: test/device/locks-and-order.c
 //
 // So every LDS variable that a kernel's start does not write is listed here, and gets a direct call
 // that never runs and that the optimiser removes.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Ways to reach LDS that the compilers do not get wrong.
 #ifndef OMPWAVE_LDS_ACCESS_H
 #define OMPWAVE_LDS_ACCESS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fault: the back end sees that a team's chunks are evenly spaced, and steps a pointer for each
 // array through them, in twice the registers.
 // Compilers: clang 19 and 22.

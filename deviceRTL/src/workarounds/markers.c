@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The variable of markers.h.
 #include "workarounds/markers.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Variables through which the library asks the optimiser what the whole program does, and keeps
 // code alive for it. The other workarounds are built on these.
 #ifndef OMPWAVE_MARKERS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Fault: OpenMPOpt turns the call of a region's body into a choice among all the program's regions.
 // If regions nest, that looks like recursion, which is never inlined and for which clang reserves
 // too little stack.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenMPOpt may convert a generic kernel to SPMD: every thread then runs the sequential part, and
 // each store in it is guarded, which means left to thread 0.
 #ifndef OMPWAVE_SPMD_CONVERSION_H
@@ -13,8 +14,9 @@ INLINE void forbid_spmd_conversion(void) { __kmpc_syncwarp(__kmpc_impl_active_la
 
 // Fault: the link drops these functions before OpenMPOpt adds its calls to them, and it then
 // neither converts a kernel nor gives it a state machine. Marking them `used` would keep them in
-// every image, so they have a caller that never runs. Compilers: clang 19 and 22. Test:
-// test/device/openmp-opt.c
+// every image, so they have a caller that never runs.
+// Compilers: clang 19 and 22.
+// Test: test/device/openmp-opt.c
 INLINE void keep_for_openmp_opt(void) {
   if (__ompwave_never_set && __kmpc_get_hardware_thread_id_in_block() + __kmpc_get_warp_size() <
                                  __kmpc_get_hardware_num_threads_in_block())

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loops that ask for one chunk after another: dynamic, guided, runtime and auto schedules, and
 // every loop with an ordered clause.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Doacross loops. The team shares a bit for each iteration, which is set when it has posted.
 #include "core/waiting.h"
 #include "memory/heap.h"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions inside a team.
 //
 // Only clang's shuffle function knows a reduction's types and operators. It passes each piece of a

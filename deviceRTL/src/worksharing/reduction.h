@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What a teams reduction needs of the reduction inside a team.
 #ifndef OMPWAVE_REDUCTION_H
 #define OMPWAVE_REDUCTION_H

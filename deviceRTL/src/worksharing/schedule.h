@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the loop schedules have in common.
 #ifndef OMPWAVE_SCHEDULE_H
 #define OMPWAVE_SCHEDULE_H

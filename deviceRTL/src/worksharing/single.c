@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The constructs that one thread of a team runs: masked and single, with copyprivate.
 #include "core/bits.h"
 #include "sync/barrier.h"

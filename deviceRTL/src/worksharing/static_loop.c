@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loops whose iterations are shared out by arithmetic alone: static schedules and distribute.
 #include "worksharing/static_loop.h"
 

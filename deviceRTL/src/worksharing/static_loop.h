@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // How the chunks of `distribute parallel for` reach its region.
 #ifndef OMPWAVE_STATIC_LOOP_H
 #define OMPWAVE_STATIC_LOOP_H

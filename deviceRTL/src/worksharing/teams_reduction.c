@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions across teams.
 //
 // Each team leaves its values in a record of the launch's buffer and counts itself in. The team

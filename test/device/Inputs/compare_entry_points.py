@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compares a device library with what a clang can call: OMPKinds.def and omp.h.
 
 usage: compare_entry_points.py LIBRARY.ll OMPKinds.def OMP_H.i LEFT_OUT.txt

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A library whose functions do not know from which region they are called.
 #include <omp.h>
 #include <stdlib.h>

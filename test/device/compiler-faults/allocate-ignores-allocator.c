@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // In device code clang never calls the runtime for an allocate directive, so traits have no effect.
 // RUN: %compile && not %t 2>&1 | FileCheck %s
 // CHECK: on the device: got 0, not 1

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For a deferred target region, clang passes the address of a firstprivate array itself, not that
 // of the task's copy. So the region sees what was stored there after the construct.
 // RUN: %compile -Wno-uninitialized && not %t 2>&1 | FileCheck %s

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang calls a host function pointer as it is, without looking it up in the indirect-call table.
 // The call would bring a real GPU down.
 // REQUIRES: simulator

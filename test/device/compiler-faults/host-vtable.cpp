@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang does not translate the vtable pointer of an object that was built on the host. The call
 // would bring a real GPU down.
 // REQUIRES: simulator

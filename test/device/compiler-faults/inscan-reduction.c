@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The AMDGPU back end cannot compile what clang emits for a scan: log2, and a dynamic alloca.
 // REQUIRES: amdgpu
 // RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang leaves a lastprivate variable of `target teams distribute` on the stack of the team's main
 // thread, where the threads of a parallel region cannot reach it.
 // UNSUPPORTED: nvptx

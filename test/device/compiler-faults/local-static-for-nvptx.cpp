@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For NVPTX, clang 19 cannot compile the acquire load that tests a local static's guard, and
 // clang 22 leaves the guard out.
 // REQUIRES: nvptx

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // If a target or teams region holds nothing but a parallel construct, clang puts its private and
 // firstprivate variables on each thread's stack, although the threads should share them.
 // RUN: %compile && not %t 2>&1 | FileCheck %s

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang crashes on in_reduction over an array section whose length the task does not otherwise use.
 // RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
 // CHECK: Generating code for declaration 'main'

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A task with in_reduction on a global ignores the address that the runtime gives it, so threads
 // race on the global. Whether they collide is certain only in the simulator.
 // REQUIRES: simulator

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For `teams loop` on a line of its own below `target`, clang starts every thread of each team but
 // opens no parallel region, so all of them run each iteration. `target teams loop` is right.
 // RUN: %compile && not %t 2>&1 | FileCheck %s

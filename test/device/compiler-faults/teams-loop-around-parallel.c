@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // If the body of `target teams loop` calls a function, one thread of each team runs the loop. clang
 // leaves the loop's variable on that thread's stack, where a parallel region cannot read it.
 // UNSUPPORTED: nvptx

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """fail-each-call.py STATUS COMMAND...: runs a program on the HSA shim once for each of its calls,
 with that call failing."""
 import os

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // What the libFuzzer targets share. The sanitizers catch most faults; `require` states the rest.
 #include "ompwave/status.h"
 

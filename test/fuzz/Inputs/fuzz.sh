@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # fuzz.sh COMPILER... SOURCES...: builds a libFuzzer target and runs it on the folder `corpus`, from
 # a fixed seed. FUZZ_RUNS sets the number of inputs.
 set -euo pipefail

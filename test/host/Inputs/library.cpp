@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A library with a kernel, a device variable and a device constructor. NAME tells copies apart.
 // TIDY: -DNAME=library -DSTART=1
 #include <omp.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A program with one kernel that uses LDS and one that recurses.
 #ifdef UNIFIED
 #pragma omp requires unified_shared_memory

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Runs the choice of toolchain alone, which is much quicker than configuring the project.
 cmake_minimum_required(VERSION 3.25)
 set(PROJECT_IS_TOP_LEVEL ON)

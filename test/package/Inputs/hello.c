@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The least program that needs the device library, the host runtime and a device.
 #include <omp.h>
 #include <stdio.h>

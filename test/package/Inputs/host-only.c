@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A program that has no target region. Its task calls entry points that libomptarget wraps,
 // and its allocator needs omp.h and libomp to agree on the memory spaces.
 #include <omp.h>

@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Lays out $3 like a ROCm install, around the clang in the folder $1 and the device-libs in $2.
 set -eu
 mkdir -p "$3/bin" "$3/lib/llvm/bin" "$3/lib/cmake" "$3/amdgcn/bitcode" "$3/include/hsa"

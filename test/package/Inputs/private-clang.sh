@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Makes $2 a prefix with a copy of the clang in the folder $1, so that a test may write beside it.
 set -eu
 mkdir -p "$2/bin" "$2/lib"

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A libcuda.so.1 with one GPU that runs nothing. It records the calls that it gets, keeps a current
 // context as the driver does, and can be given a sticky error.
 #include "cuda/libcuda.h"

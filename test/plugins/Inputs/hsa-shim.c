@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A libhsa-runtime64.so.1 that hands the plugin's calls on to the simulator, SHIM_LIBRARY, which
 // plays the chips SHIM_CHIPS. It writes the name of each call to the file SHIM_LOG, and answers the
 // SHIM_FAIL-th of those that can fail with the status SHIM_STATUS.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Kernels that need no device library, for tests of the plugins alone.
 #include <stdint.h>
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """patch.py FROM TO PLACE BYTES: copies a file with some bytes, given in hex, written over.
 
 PLACE is an offset, or `elf+N` or `wrapper+N` to count from the device image in a program or from

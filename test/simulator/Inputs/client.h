@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For tests that use the simulator through HSA alone. Each is one file, compiled twice: its kernels
 // for the GPU, into kernels.co, and the rest for the host.
 #ifndef TEST_SIMULATOR_CLIENT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The memory functions of a plugin, on the host's heap, with counts and a capacity.
 #ifndef OMPWAVE_TEST_COUNTING_DRIVER_H
 #define OMPWAVE_TEST_COUNTING_DRIVER_H

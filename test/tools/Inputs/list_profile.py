@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Lists a profile's events, and fails unless it is JSON whose slices nest on each track."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Sets what LLVM's runtimes/CMakeLists.txt sets before it adds each runtime.
 cmake_minimum_required(VERSION 3.25)
 project(Runtimes LANGUAGES C)

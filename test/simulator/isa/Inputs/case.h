@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A case is a function of a thread's inputs that is compiled twice: as a kernel, and for the host,
 // where compare.c runs it for every thread and expects the same result.
 #ifndef CASE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Usage: PROGRAM CODE-OBJECT SEED
 // Linked with a program of cases (see case.h). Runs each on the host and, through HSA, on the first
 // GPU, and reports where they differ.

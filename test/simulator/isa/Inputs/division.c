@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Division and square root must be IEEE's, which the compiler builds from v_div_scale, v_rcp,
 // v_div_fmas and v_div_fixup. The hard cases are at the ends of the exponent range.
 #include "case.h"

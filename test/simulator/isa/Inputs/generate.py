@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Writes a random C program of cases (see case.h) whose results do not depend on the machine.
 
 Usage: generate.py SEED [CASES]. Compile with -fwrapv -fno-strict-aliasing -ffp-contract=off.

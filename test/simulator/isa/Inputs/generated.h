@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The types and helpers of generated programs. Each helper is defined for all arguments, and gives
 // nothing that C leaves to the machine.
 #ifndef GENERATED_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // C that selects instructions which random programs seldom reach.
 #include "generated.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Cross-lane instructions. The host says which lane each one's value should come from.
 // TIDY: -DWAVE=64 -DGENERATION=9
 #include "case.h"

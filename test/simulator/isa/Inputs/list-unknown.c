@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Usage: list-unknown GFX LANES < TEXT-SECTION
 // Prints each instruction that the simulator cannot decode, then how many it can.
 #include "simulator/isa/decode.h"

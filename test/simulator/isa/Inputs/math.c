@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // ROCm's math library against the host's. The tolerances are OpenCL's, which that library keeps.
 #include "case.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Modifiers, MODE bits and instructions that plain C seldom or never compiles to.
 #include "case.h"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Builds programs of cases (see case.h) for the host and for GPUs, and compares them.
 
 A program is a C file or a seed for generate.py. Each of its builds runs in the simulator.
