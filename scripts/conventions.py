@@ -9,7 +9,8 @@ from pathlib import Path
 
 LICENCE = "SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception"
 SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cu", ".cuh", ".def", ".ll", ".py", ".sh", ".cmake",
-                   ".test", ".map")
+                   ".test", ".map", ".s", ".f90")
+TEST_SUFFIXES = (".c", ".cpp", ".f90", ".ll", ".s", ".test")
 
 
 def licence_faults(path: Path, text: str) -> Iterator[str]:
@@ -19,6 +20,9 @@ def licence_faults(path: Path, text: str) -> Iterator[str]:
 
 
 def test_faults(path: Path, text: str) -> Iterator[str]:
+    is_test = path.suffix in TEST_SUFFIXES and not {"Inputs", "include"} & set(path.parts)
+    if is_test and not re.search(r"\bRUN:", text):
+        yield f"{path}: has no RUN line, so it never runs. What tests use goes in Inputs/."
     for number, line in enumerate(text.splitlines(), 1):
         # LIT takes the rest of the line for the command, whatever a reflow has put there.
         if re.search(r"\bRUN:", re.sub(r"^\W*RUN:", "", line)):
@@ -31,6 +35,8 @@ def workaround_faults(path: Path, text: str) -> Iterator[str]:
     labels = re.findall(r"^\W*(Fault|Compilers|Test): ", text, re.MULTILINE)
     if labels != ["Fault", "Compilers", "Test"] * (len(labels) // 3):
         yield f"{path}: each workaround names its Fault, Compilers and Test, in that order"
+    if "workarounds" in path.parts and path.stem != "markers" and not labels:
+        yield f"{path}: is among the workarounds, but names no Fault"
     for test in re.findall(r"^\W*Test: ([\w/.-]*\w)", text, re.MULTILINE):
         if not Path(test).exists():
             yield f"{path}: names the test {test}, which does not exist"

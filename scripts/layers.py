@@ -26,8 +26,9 @@ STACKS = [
     ["simulator/hsa", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]
-# Of these, the host runtime may include only the header that names the function table.
-PLUGINS = ("plugins/amdgpu", "plugins/cuda")
+# The code that serves both vendors sees each vendor's folder only through one header.
+VENDORS = {"amdgpu", "cuda", "amdgcn", "nvptx"}
+VENDOR_HEADERS = {"libomptarget/": "table.h", "deviceRTL/src/": "target_impl.h"}
 
 # Where the compilers look for a header that is not beside the file that includes it.
 SEARCH_PATH = ("include", "libomptarget", "plugins", "deviceRTL/src", "deviceRTL/amdgcn",
@@ -48,9 +49,10 @@ def includes(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
     """Gives the line and the header of each include of one of the project's files."""
     own_part = [folder for folder in SEARCH_PATH if folder.startswith(source.parts[0])]
     for number, line in enumerate((root / source).read_text().splitlines(), 1):
-        if name := re.match(r'\s*#\s*include\s*["<](.*?)[">]', line):
-            folders = [source.parent, *own_part, *SEARCH_PATH, "."] if '"' in line else own_part
-            found = [path for folder in folders if (path := root / folder / name[1]).is_file()]
+        if name := re.match(r'\s*#\s*include\s*(["<])(.*?)[">]', line):
+            beside = [str(source.parent)] if name[1] == '"' else []
+            folders = [*beside, *own_part, *SEARCH_PATH, "."]
+            found = [path for folder in folders if (path := root / folder / name[2]).is_file()]
             if found:
                 yield number, found[0].resolve().relative_to(root)
 
@@ -65,12 +67,14 @@ def faults(root: Path) -> Iterator[str]:
         if folder not in allowed:
             yield f"{source}: {folder}/ is in no layer. Add it to scripts/layers.py."
             continue
+        fronts = [name for part, name in VENDOR_HEADERS.items() if str(source).startswith(part)]
         for line, header in includes(root, source):
             if str(header.parent) not in allowed[folder]:
                 yield f"{source}:{line}: includes {header}, which is not below {folder}/"
-            elif (source.parts[0] == "libomptarget" and str(header.parent) in PLUGINS
-                  and header.name != "table.h"):
-                yield f"{source}:{line}: includes {header}, which is behind the plugin's table"
+            elif fronts and VENDORS & set(header.parts) and header.name not in fronts:
+                yield f"{source}:{line}: includes {header}, which is behind {fronts[0]}"
+            elif header.suffix not in SUFFIXES:
+                yield f"{source}:{line}: includes {header}, whose own includes nothing checks"
             elif header.with_suffix("") != source.with_suffix(""):
                 uses[source.with_suffix("")].add(header.with_suffix(""))
     try:
