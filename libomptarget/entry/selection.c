@@ -5,6 +5,7 @@
 #include "images/image_choice.h"
 #include "images/loader.h"
 #include "observe/observer.h"
+#include "process/lifetime.h"
 #include "support/process_state.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -34,6 +35,7 @@ static enum status make_ready(struct device *device) {
   if (process_is_forked())
     return fail("a forked process cannot use the devices that its parent had listed or used: fork "
                 "before the first OpenMP device call, or exec");
+  start_runtime();
   observer_start();
   return images_catch_up(device);
 }

@@ -3,6 +3,8 @@
 //
 // Nothing is torn down at exit: exit handlers and other threads may still use the devices, and the
 // system takes everything back anyway.
+#include "process/lifetime.h"
+
 #include "device/driver_exit.h"
 #include "images/loader.h"
 #include "launch/target_task.h"
@@ -29,9 +31,14 @@ static void finish_work(int status) {
   }
 }
 
-__attribute__((constructor)) static void start_runtime(void) {
+static void set_handlers(void) {
   set_exit_action(finish_work);
   set_fault_handler(report_fault);
+}
+
+__attribute__((constructor)) void start_runtime(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, set_handlers);
 }
 
 // This runs after every exit handler, so tools see their constructs too, and before libomp ends.

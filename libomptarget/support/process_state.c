@@ -2,7 +2,6 @@
 // Notices the start of exit, and a fork.
 #include "support/process_state.h"
 
-#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -18,8 +17,7 @@ void set_exit_action(void (*action)(int exit_status)) { exit_action = action; }
 
 static void begin_exit(int status, void *unused) {
   (void)unused;
-  assert(exit_action);
-  if (!is_forked && !atomic_exchange(&is_exiting, true))
+  if (!is_forked && !atomic_exchange(&is_exiting, true) && exit_action)
     exit_action(status);
 }
 

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 // `action` runs once, when the first of the handlers below comes due, and never in a forked child.
+// There is none yet if a library's constructor exits before anything has used a device.
 void set_exit_action(void (*action)(int exit_status));
 
 // Adds an exit handler. Call it after a driver has started, so that it runs before the driver's.
