@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The device heap's memory. The host only sizes and clears it; deviceRTL/src/heap.c says
+// The device heap's memory. The host only sizes and clears it; deviceRTL/src/memory/heap.c says
 // what the fields mean.
 #ifndef OMPWAVE_HEAP_LAYOUT_H
 #define OMPWAVE_HEAP_LAYOUT_H

@@ -15,9 +15,8 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
                             struct services **services);
 
 // Prepares a writable copy of an image for `load_image`: allocates what the image is the first to
-// need, and writes the addresses into the image's globals. It
-// clears fresh memory through `queue`, and waits for that. After STATUS_NO_MEMORY it may be called
-// again. Any thread may call it.
+// need, and writes the addresses into the image's globals. It clears fresh memory through `queue`,
+// and waits for that. After STATUS_NO_MEMORY it may be called again. Any thread may call it.
 enum status services_prepare_image(struct services *services, struct plugin_queue *queue,
                                    struct elf_image *image);
 
