@@ -16,10 +16,12 @@ EXTERN double omp_get_wtick(void) {
   return 1.0 / (double)__kmpc_impl_clock_frequency(__omp_rtl_device_environment.clock_frequency);
 }
 
-EXTERN double omp_get_wtime(void) {
+EXTERN double __ompwave_get_wtime(void) {
   forbid_spmd_conversion(); // each wave would read another time
   return (double)__kmpc_impl_clock() * omp_get_wtick();
 }
+
+EXTERN double omp_get_wtime(void) { return __ompwave_get_wtime(); }
 
 // A kernel cannot start teams, so on a device these two ICVs only read back.
 EXTERN int omp_get_max_teams(void) { return (int)__ompwave_device_info.max_teams; }

@@ -12,6 +12,12 @@
 // Test: test/device/converted-kernels.c
 INLINE void forbid_spmd_conversion(void) { __kmpc_syncwarp(__kmpc_impl_active_lanes()); }
 
+// Fault: it takes a call of omp_get_wtime to be the same in all threads, and converts the kernel
+// before it has seen the function's body. So cmake/templates/device_prelude.h.in renames the calls.
+// Compilers: clang 19 and 22.
+// Test: test/device/converted-kernels.c
+EXTERN double __ompwave_get_wtime(void);
+
 // Fault: the link drops these functions before OpenMPOpt adds its calls to them, and it then
 // neither converts a kernel nor gives it a state machine. Marking them `used` would keep them in
 // every image, so they have a caller that never runs.
