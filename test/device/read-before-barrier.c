@@ -2,10 +2,15 @@
 // A value that every thread reads before a barrier is the old one, although the back end would
 // rather load it where it is first used. That takes a kernel's first read, of one address.
 // RUN: %compile-and-run
+// RUN: %if simulator %{ env OMPWAVE_SIM_SEED=2 %t %}
 // SWEEP: clang
 #include "check.h"
 
 enum { N = 256 };
+
+// clang 19 uses a scalar load only for a global.
+int count = N;
+#pragma omp declare target(count)
 
 int main(void) {
   int at = 0, visits[4 * N] = {0};
@@ -15,8 +20,8 @@ int main(void) {
     visits[at++]++;
   EXPECT(at == N && visits[0] == 1 && visits[N - 1] == 1);
 
-  int count = N, seen[N] = {0};
-#pragma omp target parallel num_threads(N) map(count)
+  int seen[N] = {0};
+#pragma omp target parallel thread_limit(N)
   {
     int old = count, thread = omp_get_thread_num();
 #pragma omp barrier

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel gets a stack for recursion that passes through a parallel region, which the compiler
 // takes to be impossible. The optimiser hides it only in a program with few regions.
+// Regions that merely nest are no recursion, and are inlined whole.
 // RUN: %compile -DNESTED && %t
+// RUN: %if amdgpu %{ not grep -qa __kmpc_parallel_ %t %}
 // RUN: %compile && %t
 // SWEEP: clang
 #include "check.h"
