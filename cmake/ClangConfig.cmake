@@ -49,8 +49,8 @@ function(ompwave_fork_switches version result)
   set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# `libdir` leads from the folder of `file` to that of libomptarget.so.
-function(ompwave_write_config version file libdir)
+# `plain` is empty or "-plain". `libdir` leads from the folder of `file` to that of libomptarget.so.
+function(ompwave_write_config version plain file libdir)
   set(at @)
   if(version GREATER 19)
     set(link_only "$") # else the option counts as an input, and `clang -v` links
@@ -68,11 +68,19 @@ function(ompwave_configure_clang version)
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
   file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")
   ompwave_fork_switches(${version} fork_switches)
-  configure_file("${templates}/offload.cfg.in" "${dir}/offload.cfg" @ONLY)
-  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/clang-${version}.cfg"
-                       ${OMPWAVE_INSTALL_LIBDIR})
-  ompwave_write_config(${version} "${PROJECT_BINARY_DIR}/share/ompwave/clang-${version}.cfg"
-                       ../../${OMPWAVE_INSTALL_LIBDIR})
+  foreach(plain "" -plain)
+    if(plain OR NOT version IN_LIST OMPWAVE_PASS_VERSIONS)
+      set(passes "# Without ompwave's passes.\n-Xoffload-linker --no-ompwave-passes")
+    else()
+      set(passes "# ompwave's passes. The link step loads them too.\n-Xarch_device -fpass-plugin=<CFGDIR>/passes.so")
+    endif()
+    configure_file("${templates}/offload.cfg.in" "${dir}/offload${plain}.cfg" @ONLY)
+    set(name clang-${version}${plain}.cfg)
+    ompwave_write_config(${version} "${plain}" "${PROJECT_BINARY_DIR}/${name}"
+                         ${OMPWAVE_INSTALL_LIBDIR})
+    ompwave_write_config(${version} "${plain}" "${PROJECT_BINARY_DIR}/share/ompwave/${name}"
+                         ../../${OMPWAVE_INSTALL_LIBDIR})
+  endforeach()
 endfunction()
 
 foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)

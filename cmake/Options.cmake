@@ -8,6 +8,7 @@ set(OMPWAVE_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH
 set(OMPWAVE_SANITIZE "" CACHE STRING "Build the host code with -fsanitize=<this>")
 option(OMPWAVE_DEVICE_ONLY "Build the device library alone, for use with LLVM's libomptarget" OFF)
 option(OMPWAVE_NVPTX "Build the device library for NVIDIA GPUs too, where clang supports them" ON)
+option(OMPWAVE_PASSES "Build the LLVM passes, for each clang whose headers are there" ON)
 option(OMPWAVE_SIMULATOR "Build the simulator, which needs LLVM's libraries" ${PROJECT_IS_TOP_LEVEL})
 
 # LLVM's build sets LLVM_BINARY_DIR for its runtimes and its external projects.

@@ -7,7 +7,7 @@
 # Gives the config file for the one clang that compiles the project's C and C++.
 function(_ompwave_config_file result)
   get_property(dir GLOBAL PROPERTY OMPWAVE_CONFIG_DIR)
-  file(GLOB usable RELATIVE "${dir}" "${dir}/clang-*.cfg")
+  file(GLOB usable RELATIVE "${dir}" "${dir}/clang-*[0-9].cfg")
   foreach(lang C CXX)
     if(NOT CMAKE_${lang}_COMPILER_LOADED)
       continue()

@@ -23,6 +23,7 @@ STACKS = [
      "deviceRTL/src/memory", "deviceRTL/src/core", "deviceRTL/src/workarounds",
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",
      "deviceRTL", "include/ompwave"],
+    ["passes", "passes/repair passes/lower passes/link", "passes/support", "include/ompwave"],
     ["simulator/hsa", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]
@@ -32,7 +33,7 @@ VENDOR_HEADERS = {"libomptarget/": "table.h", "deviceRTL/src/": "target_impl.h"}
 
 # Where the compilers look for a header that is not beside the file that includes it.
 SEARCH_PATH = ("include", "libomptarget", "plugins", "deviceRTL/src", "deviceRTL/amdgcn",
-               "simulator", "simulator/isa")
+               "simulator", "simulator/isa", "passes")
 SUFFIXES = (".c", ".cpp", ".h", ".def")
 
 

@@ -8,7 +8,7 @@ deps=${OMPWAVE_DEPS_DIR:-$build/deps}
 gfx_targets=all # and those of this machine's GPUs
 
 build_packages=(cmake ninja-build g++ clang-22 clang-tools-22 lld-22 llvm-22-dev clang-19
-  clang-tools-19 lld-19 llvm-19 rocm-device-libs libelf-dev libdw-dev)
+  clang-tools-19 lld-19 llvm-19-dev rocm-device-libs libelf-dev libdw-dev)
 # Debian's HSA headers bring an old ROCr with them, which must not come before an installed ROCm's.
 [[ -e /opt/rocm/include/hsa/hsa.h ]] || build_packages+=(libhsa-runtime-dev)
 # These conflict with each other and with any other libomp, so they are unpacked, not installed.
@@ -87,7 +87,8 @@ build_project() {
   local folder=$1 log=$1/build.log first=()
   shift
   if [[ ! -f $folder/CMakeCache.txt ]]; then
-    first=(-G Ninja -DCMAKE_C_COMPILER=clang-22 "-DOMPWAVE_CLANGS=clang-22;clang-19"
+    first=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+      "-DOMPWAVE_CLANGS=clang-22;clang-19"
       "-DOMPWAVE_GFX_TARGETS=$gfx_targets$(gpus | sed -n 's/^gfx\(9..\|1...\)$/;&/p' | tr -d '\n')")
   fi
   echo "Building in $folder"

@@ -56,6 +56,7 @@ foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
 path = ${OMPWAVE_CLANG_${version}}
 bin = ${OMPWAVE_CLANG_${version}_BIN}
 omp_headers = ${OMPWAVE_CLANG_${version}_OMP_HEADERS}
+llvm_headers = ${OMPWAVE_CLANG_${version}_LLVM_HEADERS}
 gfx = ${OMPWAVE_CLANG_${version}_GFX}\n")
 endforeach()
 if(OMPWAVE_SIMULATOR)

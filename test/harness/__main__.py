@@ -24,6 +24,13 @@ def versions(text: str) -> list[str]:
     return words
 
 
+def switches(text: str) -> list[str]:
+    words = ["on", "off"] if names(text) == ["all"] else names(text)
+    if not set(words) <= {"on", "off"}:
+        raise argparse.ArgumentTypeError(f"'{text}' is none of `on`, `off` and `on,off`")
+    return words
+
+
 def parser() -> argparse.ArgumentParser:
     result = argparse.ArgumentParser(
         prog="run-tests", allow_abbrev=False,
@@ -33,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     add("paths", nargs="*", metavar="TEST", help="a file or folder of test/ (default: all)")
     add("--arch", type=names, default=[], help="targets, such as gfx90a,gfx1100, or `all`")
     add("--clang", type=versions, default=[], help="clang versions, such as 22,19, or `all`")
+    add("--passes", type=switches, default=[], help="`on`, `off` or `on,off`")
     add("--simulator", action="store_true", help="use the simulator although there is a GPU")
     add("--full", action="store_true", help="add the slow tests")
     add("--seeds", type=int, default=0, metavar="N",
@@ -87,6 +95,7 @@ def main(site_file: str, *arguments: str) -> int:
         if options.bundle:
             kept = [f"--arch={' '.join(options.arch)}", *["--full"] * options.full]
             kept += [f"--clang={' '.join(options.clang)}"] * bool(options.clang)
+            kept += [f"--passes={' '.join(options.passes)}"] * bool(options.passes)
             kept += [str(test.relative_to(site.source)) for test in tests]
             bundle.pack(site, root, shlex.join(kept), options.bundle)
             passed = not report.failures(report.read(results))

@@ -10,6 +10,7 @@ from .site import Site
 
 DEFAULT_ARCH = "gfx90a"
 OTHER_GENERATIONS = ["gfx906", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
+RUN_BOTH_WAYS = ("device", "generated")  # with the passes and without
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,14 @@ class Variant:
     arch: str
     clang: int
     simulated: bool
+    plain: bool = False  # compiled without the passes
 
     def __str__(self) -> str:
-        return f"{self.arch}-clang-{self.clang}"
+        return f"{self.arch}-clang-{self.clang}{self.config_suffix}"
+
+    @property
+    def config_suffix(self) -> str:
+        return "-plain" if self.plain else ""
 
     @property
     def amd(self) -> bool:
@@ -46,7 +52,10 @@ class Plan:
         gfx = sorted(gfx, key=lambda name: name != DEFAULT_ARCH)
         archs = gfx if options.arch == ["all"] else options.arch or (self.gpus + gfx)[:1]
 
-        self.chosen = [self.variant(arch, clang) for clang in clangs for arch in archs]
+        self.chosen = [
+            replace(self.variant(arch, clang), plain=passes == "off")
+            for passes in options.passes or ["on"] for clang in clangs for arch in archs
+        ]
         for arch in archs:
             if not any(self.is_built(v) for v in self.chosen if v.arch == arch):
                 sys.exit(f"run-tests: {arch} is not in this build's OMPWAVE_GFX_TARGETS")
@@ -59,7 +68,7 @@ class Plan:
     def is_built(self, variant: Variant) -> bool:
         return not variant.amd or variant.arch in self.site.clangs[variant.clang].gfx
 
-    def variants(self, source: str) -> list[Variant]:
+    def variants(self, folder: str, source: str) -> list[Variant]:
         """A test that names its own target runs once; `SWEEP: arch, clang` asks for more."""
         first = self.chosen[0]
         if not re.search(r"%(compile|offload|arch)", source):
@@ -67,7 +76,12 @@ class Plan:
         variants = list(self.chosen)
         sweep = " ".join(re.findall(r"\bSWEEP:(.*)", source))
         if "arch" in sweep and first.simulated and not self.options.arch:
-            variants += [self.variant(arch, first.clang) for arch in OTHER_GENERATIONS]
+            variants += [
+                replace(self.variant(arch, first.clang), plain=first.plain)
+                for arch in OTHER_GENERATIONS
+            ]
         if "clang" in sweep and not self.options.clang:
             variants += [replace(first, clang=version) for version in self.site.clangs]
+        if folder in RUN_BOTH_WAYS and not self.options.passes:
+            variants.append(replace(first, plain=True))
         return [v for v in dict.fromkeys(variants) if self.is_built(v)]

@@ -13,6 +13,7 @@ class Clang:
     bin: Path
     omp_headers: str
     gfx: list[str]
+    has_passes: bool
 
 
 class Site:
@@ -35,7 +36,8 @@ class Site:
         self.objects = {target: files.split(";") for target, files in ini["objects"].items()}
         self.clangs = {
             int(name.removeprefix("clang-")): Clang(
-                keys["path"], Path(keys["bin"]), keys["omp_headers"], keys["gfx"].split(";")
+                keys["path"], Path(keys["bin"]), keys["omp_headers"], keys["gfx"].split(";"),
+                bool(keys["llvm_headers"]),
             )
             for name, keys in ini.items()
             if name.startswith("clang-")

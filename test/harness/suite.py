@@ -59,7 +59,7 @@ class Format(lit.formats.ShTest):
             source = Path(test.getSourcePath()).read_text()
             commands = "\n".join(re.findall(r"\bRUN:(.*)", source))
             always = re.sub(r"%if .*?%}", "", commands, flags=re.DOTALL)
-            for variant in self.plan.variants(source) if commands else []:
+            for variant in self.plan.variants(test.path_in_suite[0], source) if commands else []:
                 case = VariantTest(test, variant, vocabulary.features(self.plan, variant))
                 case.requires += [
                     need for words, need in IMPLIED_FEATURES.items() if re.search(words, always)

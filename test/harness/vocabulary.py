@@ -17,6 +17,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
     names = {variant.arch, f"clang-{variant.clang}", f"wave{variant.wave_size}"}
     names.add("amdgpu" if variant.amd else "nvptx")
     names.add("simulator" if variant.simulated else "gpu")
+    if site.clangs[variant.clang].has_passes and not variant.plain:
+        names.add("passes")
     names.update(f"has-{gfx}" for gfx in site.clangs[variant.clang].gfx)
     names.update(f"has-clang-{version}" for version in site.clangs)
     if site.sanitize:
@@ -67,7 +69,7 @@ def compilers(plan: Plan, variant: Variant, cxx: bool) -> dict[str, list[str]]:
     commands = {}
     for version, clang in site.clangs.items():
         stock = site.build / f"test/llvm-{version}"
-        config = f"--config={site.build}/clang-{version}.cfg"
+        config = f"--config={site.build}/clang-{version}{variant.config_suffix}.cfg"
         commands[f"clang-{version}"] = [clang.path, config, *openmp]
         commands[f"stock-{version}"] = [
             clang.path, "--no-default-config", *openmp, "-isystem", clang.omp_headers,

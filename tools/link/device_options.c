@@ -2,11 +2,13 @@
 // The options that ompwave adds to the link of device code, each with its reason.
 #include "device_options.h"
 
+#include <string.h>
+#include <unistd.h>
+
 static const struct device_option {
   const char *option;
   int first_clang, last_clang; // 0 for no bound
-  // Only if an argument starts so. The rest of that argument is appended to the option, so a
-  // config file can choose a row, and give it a path, with `-Xoffload-linker`.
+  // Only if an argument starts so. The rest of that argument is appended to the option.
   const char *if_given;
   bool overrides; // what the user gave
 } device_options[] = {
@@ -16,10 +18,6 @@ static const struct device_option {
     // nested regions, register allocation across functions would let the inner call overwrite the
     // outer's.
     {.option = "--offload-opt=-enable-ipra=false"},
-    // clang 19 optimises in the wrapper itself, where the linker's option comes too late.
-    {.option = "--offload-opt=-load-pass-plugin=",
-     .last_clang = 19,
-     .if_given = "--device-linker=--load-pass-plugin="},
     // With -g and no -O, clang 19 would optimise code that has full debug information: ptxas
     // refuses it.
     {.option = "--opt-level=O0", .if_given = "--device-debug"},
@@ -55,4 +53,28 @@ void add_device_options(int clang_version, const struct words *given, struct wor
         words_add(place, option);
     }
   }
+}
+
+bool take_refusal_of_passes(struct words *given) {
+  struct words kept = {0};
+  for (size_t i = 0; i < given->count; i++)
+    if (strcmp(given->items[i], "--device-linker=--no-ompwave-passes") != 0)
+      words_add(&kept, given->items[i]);
+  bool is_refused = kept.count < given->count;
+  *given = kept;
+  return is_refused;
+}
+
+// clang 19 optimises in the wrapper itself. Later ones leave that to each vendor's linker.
+void add_passes(const struct toolchain *tools, struct words *command) {
+  const char *passes = format("%s/passes.so", tools->device_folder);
+  if (access(passes, F_OK) != 0)
+    return;
+  if (tools->clang_version == 19) {
+    words_add(command, format("--offload-opt=-load-pass-plugin=%s", passes));
+    return;
+  }
+  words_add(command, format("--device-linker=amdgcn-amd-amdhsa=--load-pass-plugin=%s", passes));
+  words_add(command, format("--device-linker=nvptx64-nvidia-cuda=--plugin-opt=-load-pass-plugin=%s",
+                            passes));
 }

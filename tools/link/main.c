@@ -78,6 +78,7 @@ int main(int argc, char **argv) {
   if (argc < 2)
     stop("this is the link step, which a compiler runs: see docs/install.md");
   struct words given = read_arguments(argv + 1), command = {0}, after = {0};
+  bool is_plain = take_refusal_of_passes(&given);
   struct inputs inputs = find_inputs(&given);
   struct toolchain tools = find_toolchain(argv[0], &given);
   words_add(&command, tools.wrapper);
@@ -103,6 +104,8 @@ int main(int argc, char **argv) {
     keep_offload_entries(linker, &given, &after);
   }
   add_device_options(tools.clang_version, &given, &command, &after);
+  if (!is_plain)
+    add_passes(&tools, &command);
   show_each_archive_once(&inputs);
 
   words_add_all(&command, &given);

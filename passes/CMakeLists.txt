@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# The LLVM plugin, once for each clang whose headers are there. It links no library: the compiler
+# or linker that loads it supplies LLVM.
+
+set(pass_sources
+  plugin.cpp
+  support/openmp_ir.cpp support/remarks.cpp)
+
+foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
+  set(target ompwave-passes-${version})
+  add_library(${target} MODULE ${pass_sources})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME passes PREFIX "" INSTALL_RPATH ""
+                        LIBRARY_OUTPUT_DIRECTORY "${OMPWAVE_PRIVATE_DIR}/clang-${version}"
+                        CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(${target} PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(${target} SYSTEM PRIVATE "${OMPWAVE_CLANG_${version}_LLVM_HEADERS}")
+  # Its own speed hardly counts, and no sanitizer's runtime is in the process that loads it.
+  target_compile_options(${target} PRIVATE -O1 -g0 -DNDEBUG -fno-rtti -fno-exceptions
+                                           -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+  target_precompile_headers(${target} PRIVATE support/llvm.h)
+  add_dependencies(ompwave-device ${target})
+endforeach()

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Kernels, their environments, and calls of the runtime.
+#include "support/openmp_ir.h"
+
+#include <llvm/IR/ConstantFold.h>
+
+namespace ompwave {
+
+bool is_openmp_device_code(const Module &module) {
+  return module.getModuleFlag("openmp-device") != nullptr;
+}
+
+StringRef callee_name(const Value &value) {
+  const auto *call = dyn_cast<CallBase>(&value);
+  const auto *callee = call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr;
+  return callee ? callee->getName() : "";
+}
+
+SmallVector<CallInst *> calls_of(Function &caller, StringRef prefix) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(caller))
+    if (isa<CallInst>(instruction) && callee_name(instruction).starts_with(prefix))
+      calls.push_back(cast<CallInst>(&instruction));
+  return calls;
+}
+
+SmallVector<CallInst *> calls_of(Module &module, StringRef prefix) {
+  SmallVector<CallInst *> calls;
+  for (Function &callee : module)
+    if (callee.getName().starts_with(prefix))
+      for (Use &use : callee.uses())
+        if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
+          calls.push_back(call);
+  return calls;
+}
+
+CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
+                       ArrayRef<Value *> arguments) {
+  SmallVector<Type *> types;
+  for (Value *argument : arguments)
+    types.push_back(argument->getType());
+  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      name, FunctionType::get(result, types, false));
+  auto *function = cast<Function>(callee.getCallee());
+  if (function->isDeclaration()) {
+    function->setConvergent();
+    function->setDoesNotThrow();
+  }
+  return builder.CreateCall(callee, arguments);
+}
+
+Value *stack_variable(Function &function, Type *type, const Twine &name) {
+  IRBuilder<> builder(&*function.getEntryBlock().begin());
+  builder.SetCurrentDebugLocation({});
+  return builder.CreateAddrSpaceCast(builder.CreateAlloca(type, nullptr, name), builder.getPtrTy());
+}
+
+bool is_fork(const Value &value) {
+  return callee_name(value) == "__kmpc_parallel_51" || callee_name(value) == "__kmpc_parallel_60";
+}
+
+SmallVector<CallInst *> forks_in(Function &function) {
+  SmallVector<CallInst *> forks = calls_of(function, "__kmpc_parallel_");
+  erase_if(forks, [](const CallInst *call) { return !is_fork(*call); });
+  return forks;
+}
+
+int64_t Kernel::get(Setting setting) const {
+  const Constant *settings = environment->getInitializer()->getAggregateElement(0U);
+  return cast<ConstantInt>(settings->getAggregateElement(static_cast<unsigned>(setting)))
+      ->getSExtValue();
+}
+
+void Kernel::set(Setting setting, int64_t value) const {
+  const unsigned path[] = {0, static_cast<unsigned>(setting)};
+  Constant *old = environment->getInitializer();
+  Type *type = ExtractValueInst::getIndexedType(old->getType(), path);
+  environment->setInitializer(
+      ConstantFoldInsertValueInstruction(old, ConstantInt::getSigned(type, value), path));
+}
+
+SmallVector<Kernel> kernels_of(Module &module) {
+  SmallVector<Kernel> kernels;
+  for (CallInst *init : calls_of(module, "__kmpc_target_init")) {
+    auto *environment = dyn_cast<GlobalVariable>(init->getArgOperand(0)->stripPointerCasts());
+    if (environment && environment->hasInitializer())
+      kernels.push_back({init->getFunction(), init, environment});
+  }
+  return kernels;
+}
+
+} // namespace ompwave

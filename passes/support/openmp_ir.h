@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Reads and writes the things of which clang makes an OpenMP kernel.
+#ifndef OMPWAVE_PASSES_OPENMP_IR_H
+#define OMPWAVE_PASSES_OPENMP_IR_H
+
+#include "ompwave/kernel_abi.h"
+#include "support/llvm.h"
+
+namespace ompwave {
+
+// False for host code, and for the device code of HIP and CUDA.
+bool is_openmp_device_code(const Module &module);
+
+// Empty for anything but a direct call.
+StringRef callee_name(const Value &value);
+
+// The direct calls of functions whose names start with `prefix`.
+SmallVector<CallInst *> calls_of(Function &caller, StringRef prefix);
+SmallVector<CallInst *> calls_of(Module &module, StringRef prefix);
+
+// Calls a function of the device library, which it declares from the types given.
+CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
+                       ArrayRef<Value *> arguments);
+
+// A variable on the stack of `function`, as a plain pointer.
+Value *stack_variable(Function &function, Type *type, const Twine &name);
+
+// The arguments of __kmpc_parallel_51 and __kmpc_parallel_60.
+enum fork_argument {
+  FORK_CONDITION = 2,
+  FORK_THREADS,
+  FORK_BODY = 5,
+  FORK_WRAPPER,
+  FORK_CAPTURES,
+  FORK_CAPTURE_COUNT,
+  FORK_STRICT, // __kmpc_parallel_60 alone
+};
+bool is_fork(const Value &value);
+SmallVector<CallInst *> forks_in(Function &function);
+
+// The first fields of struct kernel_environment.
+enum class Setting {
+  USE_GENERIC_STATE_MACHINE,
+  MAY_USE_NESTED_PARALLELISM,
+  EXEC_MODE,
+  MIN_THREADS,
+  MAX_THREADS,
+  MIN_TEAMS,
+  MAX_TEAMS,
+  REDUCTION_DATA_SIZE,
+  REDUCTION_BUFFER_LENGTH,
+};
+
+// A kernel that uses the runtime, as any but a bare one does.
+struct Kernel {
+  Function *function;
+  CallInst *init; // of __kmpc_target_init
+  GlobalVariable *environment;
+
+  int64_t get(Setting setting) const;
+  void set(Setting setting, int64_t value) const;
+};
+SmallVector<Kernel> kernels_of(Module &module);
+
+} // namespace ompwave
+
+#endif

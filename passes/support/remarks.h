@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the passes tell the user.
+#ifndef OMPWAVE_PASSES_REMARKS_H
+#define OMPWAVE_PASSES_REMARKS_H
+
+#include "support/llvm.h"
+
+namespace ompwave {
+
+// For -Rpass=ompwave and -Rpass-missed=ompwave, at the source line of `place`.
+void remark(const Instruction &place, const Twine &what);
+void remark_missed(const Instruction &place, const Twine &what_and_why);
+
+} // namespace ompwave
+
+#endif
