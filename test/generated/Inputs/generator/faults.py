@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""The tags of the shapes that are known to go wrong. See docs/openmp-support.md for the faults."""
+
+# Compiler faults that the passes repair. A plain configuration leaves these kernels out.
+NEEDS_THE_PASSES: set[str] = set()
+
+# Left out unless they are asked for, with --require or --include.
+NOT_YET_RIGHT = {
+    # The compiler's faults.
+    "firstprivate-array-with-nowait",
+    "host-function-pointer",
+    "inscan-parallel-for",
+    "lastprivate-conditional",
+    "lastprivate-of-distribute-in-parallel",
+    "odd-size-reduction",
+    "parallel-in-teams-loop",
+    "run-time-section",
+    "simd-array-reduction",
+    "task-reduction-on-a-global",
+    "teams-loop-apart-from-target",
+    "teams-reduction-is-shared",
+    "variable-of-a-lone-region",
+    # The device library's.
+    "array-reduction-of-middle-size",  # right, but one can take minutes to link
+    "chunks-do-not-overlap",
+    "loop-has-no-entry-barrier",
+    "owns-memory",
+    "teams-reduction-one-writer",
+    "thread-limit-is-met",
+}
