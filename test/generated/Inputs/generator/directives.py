@@ -62,7 +62,9 @@ class Directive:
             self.promises.append(f"omp_get_num_threads() <= {threads}")
         if k.tunes(0.08, "if-parallel"):
             active = k.pick(0, 1)
-            self.add("parallel", f"if(parallel : {k.number(active)})")
+            condition = k.number(active)
+            k.tag(*["if-parallel-0"] * (condition == "0"))
+            self.add("parallel", f"if(parallel : {condition})")
             self.promises += ["omp_get_num_threads() == 1"] * (not active)
         if k.tunes(0.03, "proc-bind"):
             self.add("parallel", f"proc_bind({k.pick('close', 'spread')})")

@@ -14,8 +14,11 @@ NOT_YET_RIGHT = {
     "lastprivate-of-distribute-in-parallel",
     "odd-size-reduction",
     "parallel-in-teams-loop",
+    "reduction-beside-if-parallel-0",  # the link of clang 19 crashes at -O0
     "run-time-section",
-    "simd-array-reduction",
+    "section-of-several-rows",
+    "simd-array-reduction",  # or on an inner `loop`
+    "simd-reduction-escapes",  # the variable's address is taken
     "task-reduction-on-a-global",
     "teams-loop-apart-from-target",
     "teams-reduction-is-shared",

@@ -85,8 +85,13 @@ class LoopConstruct:
             kinds = {"teams": "teams", "simd": "simd", "taskloop": "task", "loop": "loop"}
             for kind in (kinds[leaf] for leaf in self.directive.leaves if leaf in kinds):
                 k.tag(f"{kind}-reduction")
-                k.tag(*(f"{kind}-{tag}" for tag in reduction.tags
-                        if tag in ("array-reduction", "class-reduction")))
+            if self.has("teams") and "array-reduction" in reduction.tags:
+                k.tag("teams-array-reduction")
+            if self.directive.leaves in (["simd"], ["loop"]):
+                if "array-reduction" in reduction.tags:
+                    k.tag("simd-array-reduction")
+                elif reduction.tags & {"user-reduction", "reduction-in-helper"}:
+                    k.tag("simd-reduction-escapes")
         self.place = replace(self.place, reductions=tuple(reductions))
 
     def privatize(self, frame: Frame) -> None:

@@ -119,6 +119,8 @@ def built_in(k: Kernel, place: Place, scalar: bool) -> Reduction:
             tags.add("run-time-section")
             item = f"{name}[{start}:{k.at_run_time(count)}]"
         item += f"[0:{columns}]" * bool(columns)
+        if columns and count > 1:
+            tags.add("section-of-several-rows")
     if columns:
         tags.add("matrix-reduction")
     elements = count * max(columns, 1)

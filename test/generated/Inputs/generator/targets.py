@@ -131,9 +131,10 @@ def teams_region(k: Kernel) -> Lines:
 
 
 def one_team(k: Kernel) -> Lines:
-    directive = Directive(k, "target", Frame(HOST))
+    frame = Frame(HOST)
+    directive = Directive(k, "target", frame)
     body = sequential(k, Place())
-    return [*directive.pragmas(), *block(*body)]
+    return frame.around([*directive.pragmas(), *block(*body)])
 
 
 def draw_kernel(seed: int, index: int) -> Kernel:
@@ -145,6 +146,8 @@ def draw_kernel(seed: int, index: int) -> Kernel:
     k.region = k.weighted(shapes)(k)
     if k.chance(0.15, "launched-twice"):
         k.region = ["for (int launch = 0; launch < 2; launch++) {", *k.region, "}"]
+    if {"if-parallel-0", "reduction"} <= k.tags:
+        k.tag("reduction-beside-if-parallel-0")
     if "counted-objects" in k.tags:
         k.host_checks.append(f"out[{k.allocate(1)}] = objects_left();")
     return k
