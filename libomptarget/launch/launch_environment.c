@@ -33,10 +33,10 @@ enum status find_launch_environment(struct queue *queue,
   *argument = UINT64_MAX;
   if (environment->reduction_data_size <= 0 || environment->reduction_buffer_length <= 0)
     return STATUS_OK;
-  // A record for each team is the fast way, but the kernel can do with fewer.
+  // device_info.full_launch_environment promises a record for each team.
   size_t record_size = (size_t)environment->reduction_data_size;
   size_t records = (size_t)environment->reduction_buffer_length;
-  if (launch->teams[0] > records && launch->teams[0] * record_size <= LARGEST_KEPT_REDUCTION_BUFFER)
+  if (launch->teams[0] > records)
     records = launch->teams[0];
   size_t size = records * record_size;
   if (size > queue->reduction_capacity)

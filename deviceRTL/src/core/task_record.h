@@ -17,13 +17,21 @@ struct icvs {
   bool serial; // max-active-levels-var is 0, not 1
 };
 
+// A loop of worksharing/dispatch.c whose chunks are this thread's from the start.
+struct own_loop {
+  uint64_t first, last;
+  uint64_t chunk;                // 0 for one part for each thread
+  uint64_t iteration, chunk_end; // the one that is running, and the last of its chunk
+  bool is_running;
+};
+
 struct task {
   struct task *outer; // the record that this one hides
   struct icvs icvs;
   struct taskgroup *taskgroup;        // the innermost one
   struct unfinished_task *unfinished; // see tasks/scheduler.c; starts null
-  uint64_t loop_first, loop_last;     // in a nested region, the loop that dispatch.c has just begun
-  uint8_t level;                      // of the parallel region that the task belongs to
+  struct own_loop loop;
+  uint8_t level; // of the parallel region that the task belongs to
   bool is_explicit;
   bool is_final;
 };

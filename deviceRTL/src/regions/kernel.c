@@ -8,7 +8,7 @@
 #include "workarounds/inlining.h"
 #include "workarounds/kept_lds.h"
 #include "workarounds/spmd_conversion.h"
-#include "worksharing/reduction.h"
+#include "worksharing/dispatch.h"
 #include "worksharing/static_loop.h"
 
 // What __kmpc_target_init returns, if not a worker's slot. OpenMPOpt's state machine lets a thread
@@ -45,7 +45,7 @@ INLINE void reset_block(const struct kernel_environment *kernel,
   __ompwave_reset_barrier();
   __ompwave_reset_criticals();
   __ompwave_reset_distribute();
-  __ompwave_reduced_size = 0;
+  __ompwave_reset_dispatch();
   __ompwave_reset_team_memory();
   __kmpc_impl_lds_barrier();
 }

@@ -7,6 +7,7 @@
 #include "tasks/scheduler.h"
 #include "workarounds/inlining.h"
 #include "workarounds/kept_lds.h"
+#include "worksharing/dispatch.h"
 #include "worksharing/static_loop.h"
 
 struct request {
@@ -64,6 +65,7 @@ INLINE void close_region(void) {
   __ompwave_parallel_level = 0;
   __ompwave_outermost_slots = 1;
   __ompwave_reset_barrier();
+  __ompwave_reset_dispatch();
 }
 
 // Every thread of an SPMD block calls it. The sequential part of such a kernel changes no ICV.
@@ -110,13 +112,11 @@ INLINE void run_on_workers(struct outlined body, void *wrapper, uint32_t size) {
     __kmpc_free_shared(arguments, bytes);
 }
 
-// Runs the body once, or once for each of `chunks`. A loop here, unlike clang's around the region,
-// has a frame that outlasts a chunk, in which a reduction can keep each thread's total.
-INLINE void run_here(struct outlined body, struct chunks *chunks, struct chunk_frame *frame,
-                     uint32_t slots, bool is_nested) {
+// Runs the body once, or once for each of `chunks`. Each is a region that ends in a barrier, but a
+// loop here, unlike clang's around the region, opens and closes it only once.
+INLINE void run_here(struct outlined body, struct chunks *chunks, uint32_t slots, bool is_nested) {
   for (;;) {
     bool is_final = !chunks->size || __ompwave_next_chunk(chunks, body.arguments);
-    frame->is_final = is_final;
     call_outlined(body);
     if (is_nested)
       finish_tasks();
@@ -124,8 +124,7 @@ INLINE void run_here(struct outlined body, struct chunks *chunks, struct chunk_f
       __ompwave_end_implicit_task();
     if (is_final)
       return;
-    if (chunks->are_ordered || may_cancel())
-      team_barrier(slots);
+    team_barrier(slots);
   }
 }
 
@@ -139,8 +138,8 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gt
   struct request request = {condition, thread_count, strict};
   struct outlined outlined = {body, arguments, argument_count};
   enum kind kind = kind_of_region(wrapper);
-  uint32_t slots = 1, total[RUNNING_TOTAL_WORDS];
-  struct chunk_frame frame = {.total = (PRIVATE uint32_t *)total};
+  uint32_t slots = 1;
+  bool ran_last = false;
   struct chunks chunks = {0};
   struct task nested, *encountering = NULL;
 
@@ -152,7 +151,7 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gt
   } else {
     slots = open_spmd_region(request, kind);
     if (__ompwave_is_one_region)
-      __ompwave_chunk_frame = (PRIVATE struct chunk_frame *)&frame;
+      __ompwave_ran_last = (PRIVATE bool *)&ran_last;
     if (kind == WHOLE_KERNEL)
       chunks = __ompwave_take_chunks(arguments);
     else
@@ -162,7 +161,7 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gt
   if (kind == GENERIC && slots > 1)
     run_on_workers(outlined, wrapper, slots);
   else if (kind == GENERIC || kind == NESTED || (takes_part(slots) && !chunks.are_none))
-    run_here(outlined, &chunks, &frame, slots, kind == NESTED);
+    run_here(outlined, &chunks, slots, kind == NESTED);
 
   if (kind == NESTED) {
     __ompwave_leave_task(&nested);
@@ -172,7 +171,7 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_60(const struct ident *loc, int32_t gt
   } else if (kind == SPMD) {
     close_spmd_region();
   } else {
-    __ompwave_end_chunks(&chunks, frame.ran_last);
+    __ompwave_end_chunks(&chunks, ran_last);
   }
 }
 
@@ -184,12 +183,33 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_51(const struct ident *loc, int32_t gt
                      argument_count, false);
 }
 
+// The region of a flat loop, whose body the passes have put into the kernel. The link drops the
+// calls that begin and end it if nothing reads what they write.
+EXTERN_INLINE uint32_t __ompwave_flat_team_size(int32_t condition, int32_t thread_count,
+                                                int32_t strict) {
+  struct request request = {condition, thread_count, strict};
+  uint32_t size = MIN(wanted_size(request, (struct icvs){0}), slot_count());
+  check_size(request, size);
+  return size;
+}
+
+EXTERN_INLINE void __ompwave_begin_flat_region(uint32_t size, int32_t is_whole_block) {
+  __ompwave_may_nest = true; // OpenMPOpt takes a region inside this one for the outermost
+  open_region(is_whole_block || size == slot_count() ? ALL_SLOTS : size);
+  __kmpc_impl_lds_barrier();
+}
+
+EXTERN_INLINE void __ompwave_end_flat_region(void) { __ompwave_end_implicit_task(); }
+
 EXTERN_OPAQUE bool __kmpc_kernel_parallel(void **wrapper) {
   *wrapper = posted_wrapper;
   return *wrapper && thread_slot() < posted_size;
 }
 
-EXTERN_OPAQUE void __kmpc_kernel_end_parallel(void) { __ompwave_end_implicit_task(); }
+EXTERN_OPAQUE void __kmpc_kernel_end_parallel(void) {
+  __ompwave_end_implicit_task();
+  __ompwave_forget_loops();
+}
 
 EXTERN void __kmpc_get_shared_variables(void ***arguments) { *arguments = posted_arguments; }
 

@@ -1,37 +1,51 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Loops that ask for one chunk after another: dynamic, guided, runtime and auto schedules, and
-// every loop with an ordered clause.
+// every loop with an ordered clause. None begins with a barrier, so after `nowait` the threads of a
+// team may be any number of loops apart.
 //
-// A thread takes its next chunk from a counter, or in a static or ordered loop takes every n-th. A
-// team has one such loop at a time, so each begins with a barrier.
+// The chunks of a dynamic or guided loop are drawn from a counter. A thread leaves such a loop only
+// when it has no chunk left, so the team needs the state of its newest loop alone: a thread that is
+// in an older one is done. In any other loop a thread has every n-th chunk however late it comes,
+// and keeps the loop in its task's record.
+#include "worksharing/dispatch.h"
+
 #include "core/peers.h"
 #include "core/waiting.h"
 #include "sync/barrier.h"
 #include "tasks/icv.h"
 #include "workarounds/kept_lds.h"
+#include "workarounds/lds_access.h"
 #include "worksharing/static_loop.h"
 
-static SHARED uint64_t loop_first, loop_last;
-static SHARED uint64_t loop_chunk; // 0 for one part for each thread
-static SHARED uint8_t loop_kind;   // dynamic, guided, or static for round-robin
-// The next iteration of a dynamic loop, or the number of a guided loop's next chunk.
-static SHARED uint64_t loop_next;
+// The newest drawn loop. Its bounds are valid for as long as `progress` has its number.
+static SHARED uint64_t loop_first, loop_last, loop_chunk;
+static SHARED bool loop_is_guided;
 KEEP_LDS(loop_first);
 KEEP_LDS(loop_last);
 KEEP_LDS(loop_chunk);
-KEEP_LDS(loop_kind);
-KEEP_LDS(loop_next);
+KEEP_LDS(loop_is_guided);
 
-// In an ordered loop one thread at a time has the turn, for the length of a chunk.
+// That loop's number in the high half, and its next chunk or BEING_SET_UP in the low.
+static SHARED uint64_t progress;
+#define BEING_SET_UP UINT32_MAX
+
+// The number of the drawn loop that each thread has begun last.
 static SHARED struct {
-  uint32_t thread;
-  uint64_t number, iterations; // its chunk, and how much of that is done; for that thread alone
-} turn;
-KEEP_LDS(turn);
+  uint32_t of_slot[MAX_THREADS_PER_TEAM];
+} loop_numbers;
+
+// The thread that may run an ordered region, for the length of a chunk. Thread 0 between loops.
+static SHARED uint32_t turn;
 
 static const struct range NO_CHUNK = {1, 0};
 
-INLINE struct range whole_loop(void) { return (struct range){loop_first, loop_last}; }
+DEVICE_INLINE void __ompwave_forget_loops(void) { loop_numbers.of_slot[thread_slot()] = 0; }
+
+DEVICE_INLINE void __ompwave_reset_dispatch(void) {
+  __ompwave_forget_loops();
+  progress = 0;
+  turn = 0;
+}
 
 INLINE void resolve_runtime_schedule(int32_t *kind, int64_t *chunk) {
   uint32_t icv_kind;
@@ -43,38 +57,6 @@ INLINE void resolve_runtime_schedule(int32_t *kind, int64_t *chunk) {
           : icv_kind == OMP_SCHED_GUIDED ? SCHEDULE_GUIDED
           : icv_chunk                    ? SCHEDULE_STATIC_CHUNKED
                                          : SCHEDULE_STATIC;
-}
-
-INLINE void begin_loop(int32_t schedule, struct range all, int64_t chunk) {
-  if (in_nested_region()) {
-    struct task *task = current_task();
-    task->loop_first = all.first;
-    task->loop_last = all.last;
-    return;
-  }
-  int32_t kind = schedule & SCHEDULE_KIND_MASK;
-  bool is_ordered = kind >= SCHEDULE_STATIC_CHUNKED + SCHEDULE_ORDERED;
-  kind -= is_ordered ? SCHEDULE_ORDERED : 0;
-  if (kind == SCHEDULE_RUNTIME)
-    resolve_runtime_schedule(&kind, &chunk);
-  struct team team = current_team();
-  team_barrier(team.slots);
-  if (team.thread == 0) {
-    // Every thread adds a chunk to the counter after the end, and that must not overflow.
-    const int64_t largest_chunk = INT64_MAX / MAX_THREADS_PER_TEAM;
-    loop_first = all.first;
-    loop_last = all.last;
-    loop_chunk = kind == SCHEDULE_STATIC ? 0 : chunk > 0 ? (uint64_t)MIN(chunk, largest_chunk) : 1;
-    bool is_drawn = !is_ordered && (kind == SCHEDULE_DYNAMIC || kind == SCHEDULE_GUIDED);
-    loop_kind = is_drawn ? (uint8_t)kind : SCHEDULE_STATIC;
-    loop_next = kind == SCHEDULE_DYNAMIC ? all.first : 0;
-    if (is_ordered) {
-      turn.thread = 0;
-      turn.number = 0;
-      turn.iterations = 0;
-    }
-  }
-  team_barrier(team.slots);
 }
 
 // Guided chunks come in rounds of one for each thread, and a round takes half of what is left.
@@ -100,41 +82,129 @@ static NOINLINE struct range find_chunk(struct range left, uint64_t size, bool i
   return nth_chunk(left, number, size, &chunk) ? chunk : NO_CHUNK;
 }
 
-// Advances the counter by `step` for each calling lane. Neighbouring lanes get neighbouring values.
-INLINE uint64_t draw(uint64_t step) {
-  lanemask lanes = __kmpc_impl_active_lanes();
-  uint64_t base = 0;
-  if (is_leader(lanes))
-    base = __kmpc_impl_atomic_add(&loop_next, bit_count(lanes) * step, SCOPE_TEAM);
-  return from_leader_64(lanes, base) + rank_among(lanes) * step;
+// Several chunks in a row may go to one thread. That keeps their count within 31 bits, and what
+// threads draw after the end within the index.
+INLINE uint64_t drawn_chunk_size(struct range all, uint64_t chunk) {
+  const uint64_t largest_chunk = INT64_MAX / (2 * MAX_THREADS_PER_TEAM);
+  uint64_t least = (all.last - all.first) >> 31;
+  while (all.first <= all.last && chunk <= least)
+    chunk *= 2;
+  return MIN(chunk, largest_chunk);
+}
+
+// The first thread to come sets the loop up. No other can be inside the previous one with work to
+// find, since this thread found none.
+INLINE void begin_drawn_loop(struct range all, uint64_t chunk, bool is_guided) {
+  uint64_t number = ++loop_numbers.of_slot[thread_slot()];
+  lanemask peers = peers_with((uint32_t)number);
+  uint64_t seen = is_leader(peers) ? load_from_other_thread(&progress) : number << 32;
+  while ((uint32_t)(seen >> 32) == (uint32_t)(number - 1)) {
+    uint64_t before = seen;
+    seen = __kmpc_impl_atomic_cas(&progress, before, number << 32 | BEING_SET_UP, SCOPE_TEAM);
+    if (seen != before)
+      continue;
+    __kmpc_impl_acquire(SCOPE_TEAM); // the previous loop's bounds have been read
+    loop_first = all.first;
+    loop_last = all.last;
+    loop_chunk = drawn_chunk_size(all, chunk);
+    loop_is_guided = is_guided;
+    __kmpc_impl_release(SCOPE_TEAM);
+    __kmpc_impl_atomic_store(&progress, number << 32, SCOPE_TEAM);
+    break;
+  }
+  __kmpc_impl_sync_lanes(peers);
+}
+
+// Neighbouring lanes get neighbouring chunks. The bounds are read first, and a draw that succeeds
+// proves that they were this loop's.
+INLINE struct range draw_chunk(uint32_t threads, bool *is_last) {
+  uint32_t number = loop_numbers.of_slot[thread_slot()];
+  lanemask peers = peers_with(number);
+  for (;;) {
+    uint64_t seen = from_leader_64(peers, is_leader(peers) ? load_from_other_thread(&progress) : 0);
+    if (seen >> 32 != number)
+      return NO_CHUNK;
+    if ((uint32_t)seen == BEING_SET_UP)
+      continue;
+    __kmpc_impl_acquire(SCOPE_TEAM);
+    struct range all = {loop_first, loop_last};
+    uint64_t size = loop_chunk;
+    bool is_guided = loop_is_guided;
+    __kmpc_impl_release(SCOPE_TEAM);
+    __kmpc_impl_sync_lanes(peers);
+    uint64_t first_drawn = seen;
+    while (is_leader(peers)) {
+      seen = __kmpc_impl_atomic_cas(&progress, first_drawn, first_drawn + bit_count(peers),
+                                    SCOPE_TEAM);
+      if (seen == first_drawn || seen >> 32 != number)
+        break;
+      first_drawn = seen;
+    }
+    seen = from_leader_64(peers, seen);
+    if (seen >> 32 != number)
+      return NO_CHUNK;
+    uint32_t index = (uint32_t)seen + rank_among(peers);
+    struct range chunk = {all.first + index * size, 0};
+    chunk.last = MIN(chunk.first + size - 1, all.last);
+    if (is_guided)
+      chunk = find_chunk(all, size, true, index, threads);
+    *is_last = chunk.last == all.last;
+    return chunk;
+  }
+}
+
+INLINE struct own_loop *running_own_loop(void) {
+  struct task *task = current_task();
+  return task && task->loop.is_running ? &task->loop : NULL;
+}
+
+INLINE void begin_loop(int32_t schedule, struct range all, int64_t chunk) {
+  int32_t kind = schedule & SCHEDULE_KIND_MASK;
+  bool is_ordered = kind >= SCHEDULE_STATIC_CHUNKED + SCHEDULE_ORDERED;
+  kind -= is_ordered ? SCHEDULE_ORDERED : 0;
+  if (kind == SCHEDULE_RUNTIME)
+    resolve_runtime_schedule(&kind, &chunk);
+  uint64_t size = kind == SCHEDULE_STATIC ? 0 : chunk > 0 ? (uint64_t)chunk : 1;
+  bool is_alone = current_team().slots == 1;
+  bool is_drawn = !is_ordered && (kind == SCHEDULE_DYNAMIC || kind == SCHEDULE_GUIDED);
+  if (!is_drawn || in_nested_region()) {
+    // Only a region's implicit task can be nested, and that has its record already.
+    struct task *task = is_drawn ? current_task() : __ompwave_own_task();
+    task->loop = (struct own_loop){all.first, all.last, is_alone ? 0 : size, .is_running = true};
+    return;
+  }
+  if (running_own_loop()) // it was cancelled
+    running_own_loop()->is_running = false;
+  if (!is_alone) {
+    begin_drawn_loop(all, size, kind == SCHEDULE_GUIDED);
+    return;
+  }
+  loop_first = all.first;
+  loop_last = all.last;
 }
 
 // `round` counts the chunks that this thread has had. The chunk is empty if there are no more.
 INLINE struct range next_chunk(uint64_t round, bool *is_last) {
-  *is_last = true;
-  if (in_nested_region()) {
-    const struct task *task = current_task();
-    return round ? NO_CHUNK : (struct range){task->loop_first, task->loop_last};
-  }
-  // A team of one gets the loop in one piece, since a region in its body would replace the state.
   struct team team = current_team();
-  if (team.slots == 1)
-    return round ? NO_CHUNK : whole_loop();
-  struct range chunk;
-  if (loop_kind == SCHEDULE_DYNAMIC) {
-    chunk.first = draw(loop_chunk);
-    chunk.last = MIN(chunk.first + loop_chunk - 1, loop_last);
-  } else {
-    bool is_guided = loop_kind == SCHEDULE_GUIDED;
-    uint64_t number = is_guided ? draw(1) : round * team.size + team.thread;
-    chunk = find_chunk(whole_loop(), loop_chunk, is_guided, number, team.size);
+  struct own_loop *own = running_own_loop();
+  if (own) {
+    struct range chunk = find_chunk((struct range){own->first, own->last}, own->chunk, false,
+                                    round * team.size + team.thread, team.size);
+    own->iteration = chunk.first;
+    own->chunk_end = chunk.last;
+    own->is_running = chunk.first <= chunk.last;
+    *is_last = chunk.last == own->last;
+    return chunk;
   }
-  *is_last = chunk.last == loop_last;
-  return chunk;
+  *is_last = true;
+  if (team.slots != 1)
+    return draw_chunk(team.size, is_last);
+  // A team of one gets the loop in one piece, since a region in its body would replace the bounds.
+  return round ? NO_CHUNK : (struct range){loop_first, loop_last};
 }
 
 INLINE void wait_for_turn(struct team team) {
-  while (__kmpc_impl_atomic_load(&turn.thread, SCOPE_TEAM) != team.thread)
+  while (__kmpc_impl_atomic_load(&turn, SCOPE_TEAM) != team.thread)
     __ompwave_wait_for_thread();
   __kmpc_impl_acquire(SCOPE_TEAM);
 }
@@ -145,14 +215,12 @@ static void end_ordered_iteration(void) {
   if (team.slots == 1)
     return;
   wait_for_turn(team);
-  struct range chunk = find_chunk(whole_loop(), loop_chunk, false, turn.number, team.size);
-  if (turn.iterations++ < chunk.last - chunk.first)
+  struct own_loop *own = running_own_loop();
+  if (own->iteration++ < own->chunk_end)
     return;
-  turn.iterations = 0;
-  turn.number++;
+  bool comes_round = team.thread + 1 == team.size || own->chunk_end == own->last;
   __kmpc_impl_release(SCOPE_TEAM);
-  __kmpc_impl_atomic_store(&turn.thread, team.thread + 1 < team.size ? team.thread + 1 : 0,
-                           SCOPE_TEAM);
+  __kmpc_impl_atomic_store(&turn, comes_round ? 0 : team.thread + 1, SCOPE_TEAM);
 }
 
 EXTERN void __kmpc_ordered(const struct ident *loc, int32_t gtid) {

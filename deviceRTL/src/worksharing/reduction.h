@@ -5,9 +5,6 @@
 
 #include "target_impl.h"
 
-// The size of the latest reduction in an outermost region, or 0.
-extern DEVICE LDS uint32_t __ompwave_reduced_size;
-
 // Combines the lists of the first `count` slots into that of slot 0, always in the same order.
 // Every thread of the outermost team calls it, or with `among_block` every thread of the block.
 DEVICE void __ompwave_combine_slots(void **list, shuffle_function *shuffle, uint32_t count,

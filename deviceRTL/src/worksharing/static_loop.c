@@ -33,8 +33,8 @@ static SHARED uint64_t chunk_size; // 0 until such a loop has begun
 static int32_t *SHARED last_flag;
 KEEP_LDS(last_flag);
 
-DEVICE PRIVATE struct chunk_frame *SHARED __ompwave_chunk_frame;
-KEEP_LDS(__ompwave_chunk_frame);
+DEVICE PRIVATE bool *SHARED __ompwave_ran_last;
+KEEP_LDS(__ompwave_ran_last);
 
 DEVICE_INLINE void __ompwave_reset_distribute(void) { chunk_size = 0; }
 
@@ -90,8 +90,6 @@ INLINE struct share share_of_team(struct loop loop, int32_t *is_last) {
   return loop.chunk ? (struct share){loop.all, loop.all.last + 1, share.has_last} : share;
 }
 
-// The order of a team's chunks is not specified, and with one iteration for each thread, which is
-// clang's default, they may also overlap. Other sizes were asked for, perhaps to keep them apart.
 DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
   if (!chunk_size)
     return (struct chunks){0};
@@ -102,8 +100,6 @@ DEVICE_INLINE struct chunks __ompwave_take_chunks(void **arguments) {
       .size = chunk_size,
       .left = {left.first + skipped, left.last},
       .are_none = skipped > left.last - left.first,
-      .are_ordered =
-          chunk_size != __ompwave_largest_block && chunk_size != __kmpc_impl_block_size(0),
   };
 }
 
@@ -118,7 +114,7 @@ DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments)
 
 DEVICE_INLINE void __ompwave_note_last_iteration(bool is_last) {
   if (__ompwave_is_one_region && !in_nested_region())
-    __ompwave_chunk_frame->ran_last = is_last;
+    *__ompwave_ran_last = is_last;
 }
 
 DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_last) {

@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Reductions across teams.
-//
-// Each team leaves its values in a record of the launch's buffer and counts itself in. The team
-// that comes last combines the records, in an order that depends on the grid alone, and sets the
-// counter back to zero. No team waits for another unless there are more teams than records.
-#include "core/environment.h"
-#include "core/stop.h"
+// Reductions across teams, through the functions that clang makes for each.
 #include "core/team.h"
 #include "workarounds/inlining.h"
 #include "worksharing/reduction.h"
+#include "worksharing/team_records.h"
 
 struct records {
   void *buffer;
@@ -20,33 +15,14 @@ struct records {
 // One thread's news for the rest of its team.
 static SHARED bool has_result;
 
-INLINE uint32_t *team_counter(void) { return &__ompwave_launch->reduction_counters[0]; }
-
-// True for the last of `expected` callers, which then sees what all of them wrote before.
-INLINE bool count_in(uint32_t *counter, uint32_t expected) {
-  __kmpc_impl_release(SCOPE_DEVICE); // the record comes before the count
-  uint32_t earlier = __kmpc_impl_atomic_add(counter, 1, SCOPE_DEVICE);
-  ASSERT(earlier < expected); // the previous launch left it zero
-  if (earlier != expected - 1)
-    return false;
-  __kmpc_impl_atomic_store(counter, 0, SCOPE_DEVICE);
-  __kmpc_impl_acquire(SCOPE_DEVICE); // the count comes before the records
-  return true;
-}
-
-// Teams that share a record use it in rounds. GPUs start teams in order, so those of an earlier
-// round are running or done.
 INLINE bool leave_record(struct records records) {
-  if (team_id() < records.count) {
+  if (team_id() < records.count)
     records.copy_to(records.buffer, (int32_t)team_id(), records.list);
-  } else {
-    uint32_t record = team_id() % records.count;
-    while (__kmpc_impl_atomic_load(team_counter(), SCOPE_DEVICE) < team_id() - record)
-      __kmpc_impl_pause();
-    __kmpc_impl_acquire(SCOPE_DEVICE);
-    records.combine_into(records.buffer, (int32_t)record, records.list);
-  }
-  return count_in(team_counter(), team_count());
+  else
+    records.combine_into(records.buffer,
+                         (int32_t)wait_for_shared_record(__ompwave_launch, records.count),
+                         records.list);
+  return count_in(team_counter(__ompwave_launch), team_count());
 }
 
 // Replaces the list's values by the combination of every `step`-th record from `first` to `end`.
@@ -63,11 +39,11 @@ INLINE bool tell_team(bool news) {
   return has_result;
 }
 
-// In a kernel that clang made SPMD, every thread has a copy of the team's variables. After a
-// reduction in the region only thread 0's has changed.
-INLINE bool reduce_with_block(struct records records, uint64_t size, shuffle_function *shuffle) {
+// In a kernel that clang made SPMD, every thread has a copy of the team's variables, and any of
+// them may have changed.
+INLINE bool reduce_with_block(struct records records, shuffle_function *shuffle) {
   __kmpc_impl_lds_barrier();
-  uint32_t holders = __ompwave_reduced_size != size ? slot_count() : 1;
+  uint32_t holders = slot_count();
   // The last team goes round again with the records, so that there is one copy of the tree.
 #pragma nounroll
   for (bool is_done = team_count() == 1;; is_done = true) {
@@ -102,7 +78,7 @@ INLINE bool reduce_alone(struct records records) {
     return false;
   gather(records, group, teams, REDUCTION_GROUPS);
   records.copy_to(records.buffer, (int32_t)group, records.list);
-  if (!count_in(team_counter(), REDUCTION_GROUPS))
+  if (!count_in(team_counter(__ompwave_launch), REDUCTION_GROUPS))
     return false;
   gather(records, 0, REDUCTION_GROUPS, 1);
   return true;
@@ -111,17 +87,19 @@ INLINE bool reduce_alone(struct records records) {
 EXTERN void *__kmpc_reduction_get_fixed_buffer(void) { return __ompwave_launch->reduction_buffer; }
 
 EXTERN_INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
-    const struct ident *loc, void *buffer, uint32_t record_count, uint64_t size, void **list,
+    const struct ident *loc, void *buffer, uint32_t promised_records, uint64_t size, void **list,
     shuffle_function *shuffle, void *copy_between_waves, record_function *copy_to_record,
     record_function *combine_into_record, record_function *copy_from_record,
     record_function *combine_from_record) {
-  if (__ompwave_device_info.full_launch_environment)
-    record_count = UINT32_MAX;
-  struct records records = {
-      buffer,           record_count,       list, copy_to_record, combine_into_record,
-      copy_from_record, combine_from_record};
+  struct records records = {buffer,
+                            record_count(promised_records),
+                            list,
+                            copy_to_record,
+                            combine_into_record,
+                            copy_from_record,
+                            combine_from_record};
   if (__ompwave_exec_mode == EXEC_MODE_SPMD)
-    return reduce_with_block(records, size, shuffle);
+    return reduce_with_block(records, shuffle);
   if (!is_spmd())
     return reduce_alone(records);
   // OpenMPOpt has converted the kernel: all threads act as the main thread, and must get one

@@ -25,9 +25,6 @@ NOT_YET_RIGHT = {
     "variable-of-a-lone-region",
     # The device library's.
     "array-reduction-of-middle-size",  # right, but one can take minutes to link
-    "chunks-do-not-overlap",
-    "loop-has-no-entry-barrier",
     "owns-memory",
-    "teams-reduction-one-writer",
     "thread-limit-is-met",
 }
