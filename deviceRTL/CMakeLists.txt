@@ -11,6 +11,7 @@ set(device_sources
   regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
   worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
   worksharing/static_loop.c worksharing/teams_reduction.c
+  worksharing/flat_loop.c worksharing/typed_reduction.c
   sync/barrier.c sync/lock.c
   tasks/explicit_task.c tasks/icv.c tasks/scheduler.c tasks/task_construct.c tasks/taskgroup.c
   tasks/taskgroup_construct.c tasks/taskloop.c

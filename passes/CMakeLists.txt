@@ -4,6 +4,8 @@
 
 set(pass_sources
   plugin.cpp
+  lower/flat_loop.cpp lower/lower.cpp lower/reductions.cpp lower/regions.cpp lower/static_loop.cpp
+  lower/tidy.cpp
   support/openmp_ir.cpp support/remarks.cpp)
 
 foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)

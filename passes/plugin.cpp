@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Puts the passes into the pipelines of the compiler and of the device link. See docs/passes.md.
+#include "lower/lower.h"
 #include "support/openmp_ir.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -29,7 +30,10 @@ struct Step : PassInfoMixin<Step> {
 };
 
 // On the front end's own IR, one translation unit at a time. Repairs come first.
-static void add_compile_steps(ModulePassManager & /*steps*/, OptimizationLevel /*level*/) {}
+static void add_compile_steps(ModulePassManager &steps, OptimizationLevel level) {
+  if (level != OptimizationLevel::O0)
+    steps.addPass(Step(lower_kernels));
+}
 
 static void register_steps(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(add_compile_steps);

@@ -47,6 +47,18 @@ struct kernel_environment {
 _Static_assert(sizeof(struct kernel_environment) == 48, "clang's KernelEnvironmentTy");
 _Static_assert(offsetof(struct kernel_environment, ident) == 32, "clang's KernelEnvironmentTy");
 
+// The passes emit one for each kernel whose loop they spread over the grid. It is advice on the
+// grid's size: the kernel is right with any.
+#define KERNEL_SHAPE_SUFFIX "_ompwave_shape"
+enum kernel_shape {
+  SHAPE_FLAT = 1,        // an iteration for each thread
+  SHAPE_LANE_GROUPS = 2, // an iteration can use several lanes, up to a whole team
+  SHAPE_TEAM_ARRAYS = 4, // each team clears and combines arrays
+};
+
+// What the passes may hand to __ompwave_reduce_in_team.
+enum { MOST_WORDS_IN_TEAM_REDUCTION = 8 };
+
 // Kernel argument 0, in device memory, when the kernel has a teams reduction. Otherwise LLVM's host
 // passes all ones. It belongs to one launch at a time. The counters are zero when a kernel starts,
 // and the kernel leaves them zero, so that a queue uses the same one again without a copy.

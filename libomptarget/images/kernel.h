@@ -13,6 +13,7 @@ struct kernel {
   struct plugin_kernel *handle;
   struct kernel_resources resources;
   struct kernel_environment environment; // all zero for a bare kernel
+  uint32_t shape;                        // bits of enum kernel_shape
   struct placement placement;
   _Atomic uint64_t last_residency; // what kernel_resident_teams was last asked, and its answer
   // Of its target construct. A copy, since an inline function's may be in another library.

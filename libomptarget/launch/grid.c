@@ -96,9 +96,14 @@ static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
   return (struct spread){units, 32, resident};
 }
 
-// OpenMPOpt makes a chunk as large as the kernel's largest block, whatever block is launched.
-static uint64_t chunk_size(const struct kernel *kernel) {
-  return loop_spans_threads(kernel) ? largest_block(kernel) : 1;
+// OpenMPOpt makes a chunk as large as the kernel's largest block, whatever block is launched. A
+// flat loop has no chunks, but gives each team that many iterations at a time.
+static uint64_t chunk_size(const struct kernel *kernel, uint32_t block) {
+  if (!loop_spans_threads(kernel))
+    return 1;
+  if (!(kernel->shape & SHAPE_FLAT))
+    return largest_block(kernel);
+  return kernel->resources.thread_per_wave ? parts(block, kernel->resources.wave_size) : block;
 }
 
 static uint64_t default_teams(struct kernel *kernel, const struct launch *launch,
@@ -106,7 +111,7 @@ static uint64_t default_teams(struct kernel *kernel, const struct launch *launch
   uint64_t resident = kernel_resident_teams(kernel, launch->threads[0], launch->dynamic_lds);
   if (trip_count == 0)
     return resident;
-  uint64_t chunks = parts(trip_count, chunk_size(kernel));
+  uint64_t chunks = parts(trip_count, chunk_size(kernel, launch->threads[0]));
   struct spread spread = spread_of(kernel, resident);
   uint64_t teams =
       larger(smaller(chunks, spread.busy_teams), parts(chunks, spread.chunks_for_team));

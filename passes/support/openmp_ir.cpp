@@ -45,6 +45,7 @@ CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
   if (function->isDeclaration()) {
     function->setConvergent();
     function->setDoesNotThrow();
+    function->addFnAttr("llvm.assume", "omp_no_parallelism"); // for OpenMPOpt
   }
   return builder.CreateCall(callee, arguments);
 }
@@ -53,6 +54,15 @@ Value *stack_variable(Function &function, Type *type, const Twine &name) {
   IRBuilder<> builder(&*function.getEntryBlock().begin());
   builder.SetCurrentDebugLocation({});
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type, nullptr, name), builder.getPtrTy());
+}
+
+GlobalVariable *lds_variable(Module &module, Type *type) {
+  constexpr unsigned LDS = 3; // for both vendors
+  auto *variable =
+      new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
+                         "ompwave.lds", nullptr, GlobalValue::NotThreadLocal, LDS);
+  variable->setAlignment(Align(16));
+  return variable;
 }
 
 bool is_fork(const Value &value) {

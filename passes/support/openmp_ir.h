@@ -25,6 +25,9 @@ CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
 // A variable on the stack of `function`, as a plain pointer.
 Value *stack_variable(Function &function, Type *type, const Twine &name);
 
+// A variable in LDS, which holds junk when a kernel starts.
+GlobalVariable *lds_variable(Module &module, Type *type);
+
 // The arguments of __kmpc_parallel_51 and __kmpc_parallel_60.
 enum fork_argument {
   FORK_CONDITION = 2,

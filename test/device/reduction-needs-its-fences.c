@@ -4,7 +4,7 @@
 // REQUIRES: (gfx90a || gfx942) && clang-22
 // RUN: llvm-dis %device-lib/libomptarget-amdgpu-%arch.bc -o library.ll
 // RUN: without() { \
-// RUN:   sed "/^\^/d; /^define.*@__kmpc_nvptx_teams_reduce/,/^}/{/fence syncscope(.agent.) $1/d}" library.ll | \
+// RUN:   sed "/^\^/d; /^define.*@\(__kmpc_nvptx_teams_reduce\|__ompwave_reduce_in_grid\)/,/^}/{/fence syncscope(.agent.) $1/d}" library.ll | \
 // RUN:     llvm-as -o copy.bc && \
 // RUN:   %clang-bin/llvm-offload-binary -o copy.image \
 // RUN:     --image=file=copy.bc,triple=amdgcn-amd-amdhsa,arch=%arch,kind=openmp && \

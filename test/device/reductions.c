@@ -71,7 +71,7 @@ static void keep_constructs_apart(void) {
   EXPECT_EQ(updates, 3 * 70);
 }
 
-// One fits a thread's running total and one does not.
+// The passes keep one in registers, and not the other.
 static void reduce_arrays(void) {
   int small[20] = {0};
   short large[250] = {0};

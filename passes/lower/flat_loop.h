@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Makes a combined `teams distribute parallel for` one loop across the grid.
+#ifndef OMPWAVE_PASSES_FLAT_LOOP_H
+#define OMPWAVE_PASSES_FLAT_LOOP_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+// For a kernel that clang made SPMD. Gives the loop's header, or null if it left the kernel alone.
+BasicBlock *flatten_combined_loop(const Kernel &kernel);
+
+} // namespace ompwave
+
+#endif

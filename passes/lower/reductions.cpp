@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Before:                                           After:
+//
+//   list = {&sum, &least};                            own = {sum, least};
+//   if (__kmpc_..._reduce(list, shuffle, ...))        if (__ompwave_reduce_in_...(&own, combine))
+//     *original += sum, ...;                            *original += own.sum, ...;
+//
+// The private copies no longer have their addresses taken, and so stay in registers.
+#include "lower/reductions.h"
+
+#include "lower/regions.h"
+#include "lower/static_loop.h"
+#include "lower/tidy.h"
+#include "ompwave/grid_values.h"
+#include "support/remarks.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/FunctionComparator.h>
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+// More would not stay in registers.
+constexpr uint64_t LARGEST_TYPED_REDUCTION = 256;
+enum { PARALLEL_LIST = 2, TEAMS_LIST = 4 }; // the shuffle function follows the list
+
+static Function *combiner_behind(Value &shuffle) {
+  auto *function = dyn_cast<Function>(shuffle.stripPointerCasts());
+  if (function)
+    for (CallInst *call : calls_of(*function, ""))
+      if (callee_name(*call).contains("omp$reduction$reduction_func"))
+        return call->getCalledFunction();
+  return nullptr;
+}
+
+static BasicBlock *block_for_result(CallInst &call) {
+  auto *branch = dyn_cast<BranchInst>(call.getParent()->getTerminator());
+  auto *test =
+      branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+  bool is_clangs = test && test->getPredicate() == ICmpInst::ICMP_EQ &&
+                   test->getOperand(0) == &call && match(test->getOperand(1), m_One());
+  return is_clangs ? branch->getSuccessor(0) : nullptr;
+}
+
+std::optional<Reduction> Reduction::of(CallInst &call) {
+  unsigned list = callee_name(call) == TEAMS_REDUCE ? TEAMS_LIST : PARALLEL_LIST;
+  Reduction reduction = {
+      &call, {}, combiner_behind(*call.getArgOperand(list + 1)), block_for_result(call)};
+  for (Value *pointer : stored_list(*call.getArgOperand(list), call)) {
+    auto *variable = dyn_cast<AllocaInst>(pointer->stripPointerCasts());
+    std::optional<TypeSize> size =
+        variable ? variable->getAllocationSize(call.getDataLayout()) : std::nullopt;
+    if (!size)
+      return std::nullopt;
+    reduction.items.push_back({variable, size->getFixedValue()});
+  }
+  if (reduction.items.empty() || !reduction.combiner || !reduction.then)
+    return std::nullopt;
+  return reduction;
+}
+
+static StructType *record_type(const Reduction &reduction) {
+  SmallVector<Type *> fields;
+  for (const Reduction::Item &item : reduction.items)
+    if (item.variable)
+      fields.push_back(item.variable->getAllocatedType());
+  return StructType::get(reduction.call->getContext(), fields);
+}
+
+uint64_t Reduction::bytes() const {
+  return call->getDataLayout().getTypeAllocSize(record_type(*this));
+}
+
+Words::Words(Function &function, Type *type) {
+  LLVMContext &context = function.getContext();
+  count = divideCeil(function.getDataLayout().getTypeAllocSize(type), sizeof(uint32_t));
+  Type *block = ArrayType::get(Type::getInt32Ty(context), count);
+  for (Value **variable : {&own, &other}) {
+    *variable = stack_variable(function, block, "words");
+    cast<AllocaInst>((*variable)->stripPointerCasts())->setAlignment(Align(16));
+  }
+  Type *pointer = own->getType();
+  combiner =
+      Function::Create(FunctionType::get(Type::getVoidTy(context), {pointer, pointer}, false),
+                       GlobalValue::InternalLinkage, "ompwave.combine", function.getParent());
+  combiner->addFnAttr(Attribute::AlwaysInline);
+  combiner->setConvergent();
+  combiner->setDoesNotThrow();
+  for (StringRef name : {"target-cpu", "target-features", "denormal-fp-math-f32"})
+    if (function.hasFnAttribute(name))
+      combiner->addFnAttr(function.getFnAttribute(name));
+  ReturnInst::Create(context, BasicBlock::Create(context, "", combiner));
+}
+
+SmallVector<Value *> Words::arguments() const {
+  return {own, other, ConstantInt::get(Type::getInt32Ty(own->getContext()), count), combiner};
+}
+
+Value *Words::make_room_for_waves(uint32_t more) const {
+  Module &module = *combiner->getParent();
+  // A wave of 64 lanes has a processor's name from gfx9.
+  bool is_wide = combiner->getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9");
+  uint32_t waves = MAX_THREADS_PER_TEAM / (is_wide ? 64 : 32);
+  return lds_variable(module,
+                      ArrayType::get(Type::getInt32Ty(module.getContext()), waves * count + more));
+}
+
+static void fill_combiner(const Words &words, const Reduction &reduction) {
+  Function &function = *words.combiner;
+  IRBuilder<> builder(function.getEntryBlock().getTerminator());
+  SmallVector<Value *> lists;
+  for (Value &record : function.args()) {
+    Type *list_type = ArrayType::get(builder.getPtrTy(), reduction.items.size());
+    lists.push_back(stack_variable(function, list_type, "list"));
+    unsigned field = 0;
+    for (auto [place, item] : enumerate(reduction.items))
+      builder.CreateStore(builder.CreateStructGEP(record_type(reduction), &record, field++),
+                          builder.CreateConstGEP2_32(list_type, lists.back(), 0, place));
+  }
+  CallInst *call = builder.CreateCall(reduction.combiner, lists);
+  InlineFunctionInfo brought;
+  InlineFunction(*call, brought, true);
+  stripDebugInfo(function);
+  promote_variables(function);
+}
+
+// Copies the private variables into the block before the call, and back where its result counts.
+static CallInst *replace_call(const Reduction &reduction, const Words &words, StringRef name,
+                              ArrayRef<Value *> more_arguments) {
+  fill_combiner(words, reduction);
+  IRBuilder<> before(reduction.call);
+  IRBuilder<> after(&*reduction.then->getFirstInsertionPt());
+  unsigned field = 0;
+  for (const Reduction::Item &item : reduction.items) {
+    if (!item.variable)
+      continue;
+    Value *place = before.CreateStructGEP(record_type(reduction), words.own, field++);
+    Align align =
+        reduction.call->getDataLayout().getABITypeAlign(item.variable->getAllocatedType());
+    before.CreateMemCpy(place, align, item.variable, item.variable->getAlign(), item.size);
+    after.CreateMemCpy(item.variable, item.variable->getAlign(), place, align, item.size);
+  }
+  SmallVector<Value *> arguments = words.arguments();
+  append_range(arguments, more_arguments);
+  CallInst *call = call_library(before, name, reduction.call->getType(), arguments);
+  reduction.call->replaceAllUsesWith(call);
+  reduction.call->eraseFromParent();
+  return call;
+}
+
+static bool is_over_aligned(const Reduction &reduction) {
+  return any_of(reduction.items, [](const Reduction::Item &item) {
+    return item.variable && item.variable->getAlign() > 16;
+  });
+}
+
+void type_reductions_in_team(Function &body) {
+  for (CallInst *call : calls_of(body, PARALLEL_REDUCE))
+    if (std::optional<Reduction> reduction = Reduction::of(*call);
+        reduction && !is_over_aligned(*reduction) &&
+        reduction->bytes() <= MOST_WORDS_IN_TEAM_REDUCTION * sizeof(uint32_t))
+      replace_call(*reduction, Words(body, record_type(*reduction)), "__ompwave_reduce_in_team",
+                   {});
+}
+
+bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction, Value *lanes) {
+  if (reduction.bytes() > LARGEST_TYPED_REDUCTION || is_over_aligned(reduction))
+    return false;
+  Function &function = *kernel.function;
+  Words words(function, record_type(reduction));
+  Value *records = reduction.call->getArgOperand(2);
+  replace_call(reduction, words, "__ompwave_reduce_in_grid",
+               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records, lanes});
+  for (CallInst *buffer : calls_of(function, "__kmpc_reduction_get_fixed_buffer"))
+    if (buffer->use_empty())
+      buffer->eraseFromParent();
+  kernel.set(
+      Setting::REDUCTION_DATA_SIZE,
+      std::max<int64_t>(words.count * sizeof(uint32_t), kernel.get(Setting::REDUCTION_DATA_SIZE)));
+  promote_variables(function);
+  return true;
+}
+
+// The variables of the kernel that the region's reduction combines into, in order.
+static SetVector<const Value *> targets_of(const Region &region, const Reduction &in_team) {
+  DominatorTree dominators(*region.body);
+  SetVector<const Value *> targets;
+  for (Instruction &each : instructions(*region.body)) {
+    if (!dominators.dominates(in_team.then, each.getParent()))
+      continue;
+    for (Value *operand : each.operands())
+      if (auto *parameter = dyn_cast<Argument>(getUnderlyingObject(operand));
+          parameter && parameter->getArgNo() >= 2)
+        targets.insert(getUnderlyingObject(region.captures[parameter->getArgNo() - 2]));
+  }
+  return targets;
+}
+
+static bool have_same_operators(const Reduction &one, const Reduction &other) {
+  GlobalNumberState numbers;
+  return FunctionComparator(one.combiner, other.combiner, &numbers).compare() == 0;
+}
+
+void leave_reduction_to_teams(const Kernel &kernel) {
+  SmallVector<CallInst *> forks = forks_in(*kernel.function);
+  SmallVector<CallInst *> grid_calls = calls_of(*kernel.function, TEAMS_REDUCE);
+  if (forks.size() != 1 || grid_calls.size() != 1 ||
+      calls_of(*kernel.function, DISTRIBUTE_INIT).empty())
+    return;
+  std::optional<Region> region = Region::of(*forks[0]);
+  std::optional<Reduction> in_grid = Reduction::of(*grid_calls[0]);
+  if (!region || !in_grid)
+    return;
+  for (CallInst *call : calls_of(*region->body, PARALLEL_REDUCE)) {
+    std::optional<Reduction> in_team = Reduction::of(*call);
+    if (!in_team || !have_same_operators(*in_team, *in_grid) ||
+        !equal(targets_of(*region, *in_team),
+               map_range(in_grid->items, [](Reduction::Item item) { return item.variable; }))) {
+      remark_missed(*call, "each team reduces twice: its reduction and that of `teams` differ");
+      continue;
+    }
+    remark(*call, "each thread keeps its own total until the teams combine");
+    call->replaceAllUsesWith(ConstantInt::get(call->getType(), 1));
+    call->eraseFromParent();
+  }
+  promote_variables(*region->body);
+}
+
+} // namespace ompwave

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Reductions, as clang hands them to the runtime:
+//
+//     list = {&private_1, &private_2};
+//     if (__kmpc_nvptx_..._reduce_nowait_v2(..., list, shuffle, ...) == 1)
+//       original_1 = original_1 op private_1, ...;
+#ifndef OMPWAVE_PASSES_REDUCTIONS_H
+#define OMPWAVE_PASSES_REDUCTIONS_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+constexpr StringLiteral PARALLEL_REDUCE = "__kmpc_nvptx_parallel_reduce_nowait_v2";
+constexpr StringLiteral TEAMS_REDUCE = "__kmpc_nvptx_teams_reduce_nowait_v2";
+
+struct Reduction {
+  struct Item {
+    AllocaInst *variable; // null for one that has been taken out
+    uint64_t size;
+  };
+
+  CallInst *call;
+  SmallVector<Item> items;
+  Function *combiner; // of two lists
+  BasicBlock *then;   // where the originals are updated
+
+  // Only if each private copy is a whole variable on the stack.
+  static std::optional<Reduction> of(CallInst &call);
+
+  uint64_t bytes() const;
+};
+
+// In a combined loop, lets each thread add to its own copy of the team's variables, all of which
+// the reduction across teams then combines.
+void leave_reduction_to_teams(const Kernel &kernel);
+
+// Replace clang's call by one that takes the values as a block of words.
+void type_reductions_in_team(Function &body);
+bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction, Value *lanes);
+
+// The arguments that typed_reduction.c takes for a block of `type`, whose combiner is still empty.
+struct Words {
+  Words(Function &function, Type *type);
+  SmallVector<Value *> arguments() const;
+  // In LDS, for each wave and `more`.
+  Value *make_room_for_waves(uint32_t more) const;
+
+  Value *own, *other;
+  uint32_t count;
+  Function *combiner;
+};
+
+} // namespace ompwave
+
+#endif

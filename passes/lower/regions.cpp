@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Follows a fork to its body, and a call to what it may reach.
+#include "lower/regions.h"
+
+namespace ompwave {
+
+SmallVector<Value *> stored_list(Value &list, Instruction &user) {
+  auto *array = dyn_cast<AllocaInst>(list.stripPointerCasts());
+  if (!array || !array->getAllocatedType()->isArrayTy())
+    return {};
+  const DataLayout &layout = user.getDataLayout();
+  SmallVector<Value *> values(array->getAllocatedType()->getArrayNumElements());
+  for (Instruction &before : make_range(user.getParent()->begin(), user.getIterator())) {
+    auto *store = dyn_cast<StoreInst>(&before);
+    int64_t offset = 0;
+    if (store &&
+        GetPointerBaseWithConstantOffset(store->getPointerOperand(), offset, layout) == array)
+      values[offset / layout.getPointerSize()] = store->getValueOperand();
+  }
+  return is_contained(values, nullptr) ? SmallVector<Value *>() : values;
+}
+
+std::optional<Region> Region::of(CallInst &fork) {
+  auto *body = dyn_cast<Function>(fork.getArgOperand(FORK_BODY)->stripPointerCasts());
+  SmallVector<Value *> captures = stored_list(*fork.getArgOperand(FORK_CAPTURES), fork);
+  if (!body || body->isDeclaration() || body->hasOptNone() ||
+      body->arg_size() != captures.size() + 2)
+    return std::nullopt;
+  for (Value *&capture : captures)
+    if (auto *number = dyn_cast<IntToPtrInst>(capture))
+      capture = number->getOperand(0);
+  return Region{&fork, body, captures};
+}
+
+void Region::inline_body() const {
+  Function &caller = *fork->getFunction();
+  IRBuilder<> builder(fork);
+  SmallVector<Value *> arguments;
+  for (Value *number : {fork->getArgOperand(1), static_cast<Value *>(builder.getInt32(0))}) {
+    arguments.push_back(stack_variable(caller, builder.getInt32Ty(), "thread"));
+    builder.CreateStore(number, arguments.back());
+  }
+  for (Value *capture : captures)
+    arguments.push_back(
+        builder.CreateBitOrPointerCast(capture, body->getArg(arguments.size())->getType()));
+  CallInst *call = builder.CreateCall(body, arguments);
+  fork->eraseFromParent();
+  InlineFunctionInfo brought;
+  InlineFunction(*call, brought, true);
+}
+
+bool is_math_call(const CallBase &call) {
+  return callee_name(call).starts_with("__ocml_") || callee_name(call).starts_with("__nv_");
+}
+
+static bool intrinsic_asks_for_threads(const Function &intrinsic) {
+  StringRef name = intrinsic.getName();
+  return intrinsic.isConvergent() ||
+         any_of(ArrayRef<StringRef>{".workitem.", ".workgroup.", ".mbcnt.", ".sreg.", ".getreg",
+                                    ".implicitarg.", ".dispatch.", ".wave.id"},
+                [&](StringRef part) { return name.contains(part); });
+}
+
+static bool may_ask_for_threads(const CallBase &call, SmallPtrSetImpl<const Function *> &seen) {
+  const Function *callee = call.getCalledFunction();
+  if (!callee)
+    return true;
+  if (callee->isIntrinsic())
+    return intrinsic_asks_for_threads(*callee);
+  StringRef name = callee->getName();
+  if (is_math_call(call) || name == "__kmpc_alloc_shared" || name == "__kmpc_free_shared" ||
+      name == "__kmpc_global_thread_num")
+    return false;
+  if (callee->isDeclaration() || callee->isInterposable())
+    return name.starts_with("omp") || !callee->doesNotAccessMemory();
+  return seen.insert(callee).second && any_of(instructions(*callee), [&](const Instruction &each) {
+           return isa<CallBase>(each) && may_ask_for_threads(cast<CallBase>(each), seen);
+         });
+}
+
+bool may_ask_for_threads(const CallBase &call) {
+  SmallPtrSet<const Function *, 8> seen;
+  return may_ask_for_threads(call, seen);
+}
+
+} // namespace ompwave

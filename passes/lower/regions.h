@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// What the lowerings ask about a parallel region and about the calls in a kernel.
+#ifndef OMPWAVE_PASSES_REGIONS_H
+#define OMPWAVE_PASSES_REGIONS_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+// A fork whose body and captured values are all known.
+struct Region {
+  CallInst *fork;
+  Function *body;
+  SmallVector<Value *> captures; // for the body's parameters from the third on
+
+  static std::optional<Region> of(CallInst &fork);
+
+  // Puts the body in the fork's place, for each thread that comes there.
+  void inline_body() const;
+};
+
+// The values that clang stored in the array `list` just before `user`. Empty if one is missing.
+SmallVector<Value *> stored_list(Value &list, Instruction &user);
+
+// A function of the vendor's mathematical library.
+bool is_math_call(const CallBase &call);
+
+// False if it is certain that the call does the same in any thread of any team: it reaches no
+// OpenMP routine or construct, no lane's number, and no code that cannot be seen.
+bool may_ask_for_threads(const CallBase &call);
+
+} // namespace ompwave
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Recognises clang's worksharing loops, and gives them other bounds and steps.
+#include "lower/static_loop.h"
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+enum { STATIC_CHUNKED = 33, STATIC = 34, DISTRIBUTE_CHUNKED = 91, DISTRIBUTE = 92 };
+
+static bool is_load_of(const Value *value, const CallInst &init, init_argument variable) {
+  const auto *load = dyn_cast<LoadInst>(value);
+  return load && load->getPointerOperand()->stripPointerCasts() ==
+                     init.getArgOperand(variable)->stripPointerCasts();
+}
+
+std::optional<StaticLoop> StaticLoop::of(CallInst &init) {
+  DominatorTree dominators(*init.getFunction());
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    BasicBlock *entry = nullptr;
+    BasicBlock *latch = nullptr;
+    auto *test = dyn_cast<BranchInst>(loop->getHeader()->getTerminator());
+    if (loop->getParentLoop() != loops.getLoopFor(init.getParent()) ||
+        !loop->getIncomingAndBackEdge(entry, latch) || !test || !test->isConditional() ||
+        loop->contains(test->getSuccessor(1)))
+      continue;
+    for (PHINode &index : loop->getHeader()->phis()) {
+      if (!is_load_of(index.getIncomingValueForBlock(entry), init, INIT_LOWER))
+        continue;
+      Value *next = index.getIncomingValueForBlock(latch);
+      Value *amount = nullptr;
+      if (is_load_of(next, init, INIT_LOWER)) // clang's loop over the chunks of a team
+        return StaticLoop{&init, &index, nullptr, test};
+      if (match(next, m_Add(m_Specific(&index), m_Value(amount))) &&
+          (match(amount, m_One()) || is_load_of(amount, init, INIT_STRIDE)))
+        return StaticLoop{&init, &index, cast<BinaryOperator>(next), test};
+    }
+  }
+  return std::nullopt;
+}
+
+static uint64_t schedule_of(const CallInst &init) {
+  constexpr uint64_t WITHOUT_MODIFIERS = 0xff;
+  const auto *schedule = dyn_cast<ConstantInt>(init.getArgOperand(INIT_SCHEDULE));
+  return schedule ? schedule->getZExtValue() & WITHOUT_MODIFIERS : 0;
+}
+
+bool StaticLoop::has_no_chunks() const {
+  uint64_t schedule = schedule_of(*init);
+  return step && (schedule == STATIC || schedule == DISTRIBUTE ||
+                  (schedule == STATIC_CHUNKED && match(init->getArgOperand(INIT_CHUNK), m_One())));
+}
+
+bool StaticLoop::has_default_chunks() const {
+  Value *chunk = nullptr;
+  return schedule_of(*init) == DISTRIBUTE_CHUNKED &&
+         match(init->getArgOperand(INIT_CHUNK), m_ZExtOrSExtOrSelf(m_Value(chunk))) &&
+         callee_name(*chunk) == "__kmpc_get_hardware_num_threads_in_block";
+}
+
+// The call that ends a loop does nothing in ompwave, so those of other loops may go too.
+void StaticLoop::drop_runtime() const {
+  Function &function = *init->getFunction();
+  Value *chunk = init->getArgOperand(INIT_CHUNK);
+  bool is_default = has_default_chunks();
+  init->eraseFromParent();
+  if (is_default) {
+    auto *call = cast<Instruction>(isa<CastInst>(chunk) ? cast<User>(chunk)->getOperand(0) : chunk);
+    call->replaceAllUsesWith(PoisonValue::get(call->getType()));
+    call->eraseFromParent();
+  }
+  for (StringRef name : {"__kmpc_for_static_fini", "__kmpc_distribute_static_fini"})
+    for (CallInst *fini : calls_of(function, name))
+      fini->eraseFromParent();
+}
+
+Value *StaticLoop::spread_over_grid(Value *size, Value *lanes) const {
+  IRBuilder<> builder(init);
+  Type *type = index->getType();
+  Value *last = builder.CreateLoad(type, init->getArgOperand(INIT_UPPER), "last");
+  Value *first = builder.CreateTrunc(
+      call_library(builder, "__ompwave_first_iteration", builder.getInt64Ty(), {size, lanes}),
+      type);
+  Value *stride = builder.CreateZExt(
+      call_library(builder, "__ompwave_iteration_stride", builder.getInt32Ty(), {size, lanes}),
+      type);
+  Value *is_last = builder.CreateZExt(
+      builder.CreateAnd(
+          builder.CreateICmpULE(first, last),
+          builder.CreateIsNull(builder.CreateURem(builder.CreateSub(last, first), stride))),
+      builder.getInt32Ty());
+  builder.CreateStore(first, init->getArgOperand(INIT_LOWER));
+  builder.CreateStore(is_last, init->getArgOperand(INIT_IS_LAST));
+
+  builder.SetInsertPoint(test);
+  test->setCondition(builder.CreateICmpULE(index, last));
+  // A loop of 32 bits may end close to its type's limit. Its count fits, so all ones is beyond it.
+  builder.SetInsertPoint(step);
+  step->replaceAllUsesWith(type->isIntegerTy(64)
+                               ? builder.CreateAdd(index, stride)
+                               : builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, index, stride));
+  step->eraseFromParent();
+  drop_runtime();
+  return is_last;
+}
+
+void add_shape(Function &kernel, uint32_t shape) {
+  Module &module = *kernel.getParent();
+  std::string name = kernel.getName().str() + KERNEL_SHAPE_SUFFIX;
+  auto *type = Type::getInt32Ty(module.getContext());
+  GlobalVariable *global = module.getNamedGlobal(name);
+  if (!global) {
+    global = new GlobalVariable(module, type, true, GlobalValue::WeakODRLinkage,
+                                ConstantInt::get(type, 0), name);
+    global->setVisibility(GlobalValue::ProtectedVisibility);
+  }
+  global->setInitializer(
+      ConstantInt::get(type, cast<ConstantInt>(global->getInitializer())->getZExtValue() | shape));
+}
+
+} // namespace ompwave

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A worksharing loop as clang writes it, once its variables are values:
+//
+//     __kmpc_for_static_init(..., schedule, &is_last, &lower, &upper, &stride, 1, chunk);
+//     for (index = lower; index <= bound; index += stride or 1)
+//       body;
+#ifndef OMPWAVE_PASSES_STATIC_LOOP_H
+#define OMPWAVE_PASSES_STATIC_LOOP_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+constexpr StringLiteral FOR_INIT = "__kmpc_for_static_init_";
+constexpr StringLiteral DISTRIBUTE_INIT = "__kmpc_distribute_static_init_";
+
+enum init_argument {
+  INIT_SCHEDULE = 2,
+  INIT_IS_LAST,
+  INIT_LOWER,
+  INIT_UPPER,
+  INIT_STRIDE,
+  INIT_CHUNK = 8,
+};
+
+struct StaticLoop {
+  CallInst *init;
+  PHINode *index; // counts from 0, whatever the user's variable does
+  BinaryOperator *step;
+  BranchInst *test; // stays in the loop if true
+
+  // The loop that `init` begins, if it is a single one.
+  static std::optional<StaticLoop> of(CallInst &init);
+
+  // No clause, or one that gives each thread or team its iterations one at a time or in one part.
+  bool has_no_chunks() const;
+  // A distribute loop around a parallel one, with no dist_schedule clause.
+  bool has_default_chunks() const;
+
+  // Removes the calls of the runtime, and leaves the bounds those of the whole loop.
+  void drop_runtime() const;
+
+  // Spreads the iterations over the grid, as worksharing/flat_loop.c says for `size` and `lanes`,
+  // and drops the runtime. Gives the flag that tells who runs the last.
+  Value *spread_over_grid(Value *size, Value *lanes) const;
+};
+
+// Tells the host what grid suits the kernel: bits of enum kernel_shape.
+void add_shape(Function &kernel, uint32_t shape);
+
+} // namespace ompwave
+
+#endif

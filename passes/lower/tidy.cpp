@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Runs LLVM's own utilities and passes on single functions.
+#include "lower/tidy.h"
+
+#include "support/openmp_ir.h"
+
+#include <llvm/Passes/PassBuilder.h>
+
+namespace ompwave {
+
+// The target's costs are left out, so that both vendors get the same forms.
+Analyses::Analyses(Function &function) : function(function) {
+  static PassBuilder builder;
+  builder.registerModuleAnalyses(modules);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+}
+
+static void run_passes(Function &function, StringRef pipeline) {
+  FunctionPassManager passes;
+  cantFail(PassBuilder().parsePassPipeline(passes, pipeline));
+  Analyses analyses(function);
+  passes.run(function, analyses.functions);
+}
+
+void promote_variables(Function &function) { run_passes(function, "sroa<preserve-cfg>"); }
+
+void simplify(Function &function) {
+  run_passes(function, "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,sroa,"
+                       "simplifycfg,adce,loop(loop-rotate),instsimplify,loop-simplify,lcssa");
+}
+
+bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen) {
+  constexpr unsigned MOST_INSTRUCTIONS = 20000;
+  SmallVector<CallBase *> calls;
+  append_range(calls, calls_of(function, ""));
+  for (unsigned added = 0; !calls.empty();) {
+    auto *call = dyn_cast<CallInst>(calls.pop_back_val());
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (!callee || callee->isDeclaration() || callee->isInterposable() || !chosen(*call))
+      continue;
+    added += callee->getInstructionCount();
+    InlineFunctionInfo brought;
+    if (added > MOST_INSTRUCTIONS || !InlineFunction(*call, brought, true).isSuccess())
+      return false;
+    append_range(calls, brought.InlinedCallSites);
+  }
+  return true;
+}
+
+static bool is_part_of_construct(const CallInst &call) {
+  const Function &callee = *call.getCalledFunction();
+  return callee.hasLocalLinkage() && !callee.hasOptNone() &&
+         (callee.getName().contains("_omp_outlined") || callee.getName().contains("_debug__")) &&
+         !callee.getName().contains("omp$reduction");
+}
+
+void join_parts(Function &function) {
+  SetVector<Function *> parts;
+  inline_calls(function, [&](const CallInst &call) {
+    return is_part_of_construct(call) && (parts.insert(call.getCalledFunction()), true);
+  });
+  for (Function *part : parts) // callers come first
+    if (part->use_empty())
+      part->eraseFromParent();
+  promote_variables(function);
+}
+
+} // namespace ompwave

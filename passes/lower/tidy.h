@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Brings clang's IR into a form in which values can be followed. None of it changes behaviour.
+#ifndef OMPWAVE_PASSES_TIDY_H
+#define OMPWAVE_PASSES_TIDY_H
+
+#include "support/llvm.h"
+
+#include <llvm/Analysis/CGSCCPassManager.h>
+#include <llvm/Analysis/LoopAnalysisManager.h>
+
+namespace ompwave {
+
+// Inlines the calls that `chosen` picks, and those that they bring. False if one could not be, or
+// if the function would grow beyond reason, as it does by recursion.
+bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen);
+
+// Inlines the functions into which clang splits a construct, and promotes variables to values.
+void join_parts(Function &function);
+
+void promote_variables(Function &function);
+
+// Goes on to the form that LLVM's analyses of loops expect. clang's own shapes are lost.
+void simplify(Function &function);
+
+// A function's analyses, for as long as it does not change.
+struct Analyses {
+  explicit Analyses(Function &function);
+  template <typename Analysis> typename Analysis::Result &get() {
+    return functions.getResult<Analysis>(function);
+  }
+
+  Function &function;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+};
+
+} // namespace ompwave
+
+#endif
