@@ -19,6 +19,7 @@
 #include "amdgcn_interface.h"
 #include "ompwave/kernel_abi.h"
 #include "workarounds/fence_after_barrier.h"
+#include "workarounds/trap.h"
 
 // clang defines __gfx90a__ as 1 for that chip alone, so only this chip's name expands to one digit.
 #define SPELLING_SIZE(text) sizeof(#text)
@@ -183,6 +184,6 @@ INLINE size_t __kmpc_impl_stack_extent(const void *variable, const void *newest)
   return (uintptr_t)newest - (uintptr_t)variable; // the stack grows upward
 }
 
-INLINE _Noreturn void __kmpc_impl_trap(void) { __builtin_trap(); }
+INLINE _Noreturn void __kmpc_impl_trap(void) { trap_safely(); }
 
 #endif

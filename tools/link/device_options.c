@@ -10,7 +10,8 @@ static const struct device_option {
   int first_clang, last_clang; // 0 for no bound
   // Only if an argument starts so. The rest of that argument is appended to the option.
   const char *if_given;
-  bool overrides; // what the user gave
+  bool if_unoptimised; // only at -O0, as clang 19 says it
+  bool overrides;      // what the user gave
 } device_options[] = {
     // As in offload.cfg. A plain -mllvm there would reach the link too, but with a warning.
     {.option = "--offload-opt=-openmp-opt-shared-limit=40960"},
@@ -27,6 +28,15 @@ static const struct device_option {
     // It also realigns LDS that it has already placed, and then stops because the place does not
     // fit.
     {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
+    // And it crashes on a function whose last call goes with the dead code that the back end itself
+    // removes, as in an empty loop or behind abort(). So that code and those functions go earlier.
+    {.option = "--offload-opt=-passes=lto<O0>,forceattrs,always-inline,"
+               "function(lower-constant-intrinsics,sccp),globaldce",
+     .last_clang = 19,
+     .if_unoptimised = true},
+    {.option = "--offload-opt=-force-remove-attribute=optnone",
+     .last_clang = 19,
+     .if_unoptimised = true},
     // After clang 19, the AMDGPU register allocator of -O0 loses spilled lane masks in nested
     // loops.
     {.option = "--device-linker=amdgcn-amd-amdhsa=--lto-CGO1",
@@ -35,11 +45,18 @@ static const struct device_option {
      .overrides = true},
 };
 
+static bool is_unoptimised(const struct words *given) {
+  const char *level = words_value(given, "--opt-level=");
+  return level ? strcmp(level, "O0") == 0 : words_have(given, "--device-debug");
+}
+
 void add_device_options(int clang_version, const struct words *given, struct words *before,
                         struct words *after) {
   for (size_t i = 0; i < sizeof device_options / sizeof *device_options; i++) {
     const struct device_option *row = &device_options[i];
     if (clang_version < row->first_clang || (row->last_clang && clang_version > row->last_clang))
+      continue;
+    if (row->if_unoptimised && !is_unoptimised(given))
       continue;
     struct words *place = row->overrides ? after : before;
     if (!row->if_given) {
