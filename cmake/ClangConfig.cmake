@@ -2,6 +2,7 @@
 # Writes clang-N.cfg for each clang, and fills lib/ompwave/clang-N/ with what that file points to.
 
 find_package(DeviceLibs 5 REQUIRED MODULE)
+include(HostFlags)
 set(templates "${CMAKE_CURRENT_LIST_DIR}/templates")
 
 # clang wants a control file, which holds one constant, for each chip and code object version. An
@@ -68,6 +69,7 @@ function(ompwave_configure_clang version)
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
   file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")
   ompwave_fork_switches(${version} fork_switches)
+  ompwave_undo_host_flags(${version} host_only_flags)
   foreach(plain "" -plain)
     if(plain OR NOT version IN_LIST OMPWAVE_PASS_VERSIONS)
       set(passes "# Without ompwave's passes.\n-Xoffload-linker --no-ompwave-passes")

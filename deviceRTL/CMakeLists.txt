@@ -18,7 +18,7 @@ set(device_sources
   memory/data_sharing.c memory/heap.c
   core/block.c core/environment.c core/services.c core/stop.c core/task_record.c core/threads.c
   core/waiting.c
-  workarounds/markers.c)
+  workarounds/host_flags.c workarounds/markers.c)
 list(TRANSFORM device_sources PREPEND src/)
 set(device_ir src/workarounds/full_lto.ll)
 set(amdgcn_ir amdgcn/workarounds/aligned_barrier.ll amdgcn/workarounds/pin_loads.ll)

@@ -71,8 +71,16 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(omptarget PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
 set_target_properties(omptarget PROPERTIES LINK_DEPENDS ${exports})
 
-# Programs that were linked against LLVM's runtime ask for these names.
-foreach(version 19.1 20.1 21.1 22.1)
+# The link step adds this empty library to a program, which then asks for the runtime by its SONAME.
+file(CONFIGURE OUTPUT own_name.c CONTENT "")
+add_library(ompwave_own_name MODULE ${CMAKE_CURRENT_BINARY_DIR}/own_name.c)
+target_link_options(ompwave_own_name PRIVATE LINKER:-soname,libomptarget.so.ompwave)
+set_target_properties(ompwave_own_name PROPERTIES PREFIX "" OUTPUT_NAME own-name
+                      LIBRARY_OUTPUT_DIRECTORY "${OMPWAVE_PRIVATE_DIR}")
+add_dependencies(omptarget ompwave_own_name)
+
+# Programs that were linked against LLVM's runtime ask for the numbered names.
+foreach(version ompwave 19.1 20.1 21.1 22.1)
   add_custom_command(
     TARGET omptarget POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:omptarget>

@@ -57,9 +57,11 @@ static void search_thin_archive(const char *path, struct contents rest, struct d
   }
 }
 
-static bool is_shared_library(struct contents file) {
-  return contents_start_with(file, ELFMAG) && file.size >= sizeof(Elf64_Ehdr) &&
-         ((const Elf64_Ehdr *)file.bytes)->e_type == ET_DYN;
+// A command line names other files too, such as the map of an earlier link.
+static bool is_object_or_archive(struct contents file) {
+  if (contents_start_with(file, ELFMAG))
+    return file.size >= sizeof(Elf64_Ehdr) && ((const Elf64_Ehdr *)file.bytes)->e_type == ET_REL;
+  return contents_start_with(file, ARMAG) || contents_start_with(file, "BC\xc0\xde");
 }
 
 void find_device_code(const char *path, struct device_code *found) {
@@ -68,7 +70,7 @@ void find_device_code(const char *path, struct device_code *found) {
     return;
   if (contents_start_with(file, THIN_ARCHIVE_MAGIC)) {
     search_thin_archive(path, file, found);
-  } else if (!is_shared_library(file) && has_unlinked_section(file)) {
+  } else if (is_object_or_archive(file) && has_unlinked_section(file)) {
     found->is_present = true;
     list_images(file, found);
   }

@@ -54,6 +54,15 @@ static void add_host_runtime(const struct toolchain *tools, const struct words *
     words_add(after, "-rpath");
     words_add(after, folders[i]);
   }
+  // LD_LIBRARY_PATH, where LLVM's libomptarget.so may be, goes before a run path. So the program
+  // first asks for ours by a name that LLVM lacks, and the loader then has a libomptarget.so.
+  const char *own_name = format("%s/ompwave/own-name.so", tools->host_folder);
+  if (access(own_name, F_OK) == 0) { // a build of the device library alone has none
+    words_add(before, "--push-state");
+    words_add(before, "--no-as-needed");
+    words_add(before, own_name);
+    words_add(before, "--pop-state");
+  }
   // libomptarget comes first, because it wraps some of libomp's entry points. libomp serves GCC's
   // OpenMP code too, and comes before libgomp so that a program has one set of threads.
   words_add(before, "-lomptarget");
@@ -72,6 +81,14 @@ static void keep_offload_entries(const char *linker, const struct words *given,
   if ((real && strstr(basename(real), "lld")) || words_have(given, "start-stop-gc") ||
       words_have(given, "-zstart-stop-gc"))
     words_add(after, "-znostart-stop-gc");
+}
+
+static bool is_harmful(const char *argument) {
+  // Without its .dwo file, an image cannot name a fault's line. NVIDIA's link refuses the option.
+  if (after_prefix(argument, "--device-compiler=") && strstr(argument, "=-gsplit-dwarf"))
+    return true;
+  // A kernel is known by the address of a constant, and all those constants are equal.
+  return strcmp(argument, "--ignore-data-address-equality") == 0;
 }
 
 int main(int argc, char **argv) {
@@ -108,7 +125,9 @@ int main(int argc, char **argv) {
     add_passes(&tools, &command);
   show_each_archive_once(&inputs);
 
-  words_add_all(&command, &given);
+  for (size_t i = 0; i < given.count; i++)
+    if (!is_harmful(given.items[i]))
+      words_add(&command, given.items[i]);
   words_add_all(&command, &after);
   run(&command);
 }
