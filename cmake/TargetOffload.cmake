@@ -25,6 +25,40 @@ function(_ompwave_config_file result)
   set(${result} "${dir}/${config}" PARENT_SCOPE)
 endfunction()
 
+# Gives `flags` for a link by the clang of `config`. Any other compiler, such as gfortran or the gcc
+# of a project that imports the target, runs the link step as its linker.
+function(_ompwave_link_options config flags result)
+  cmake_path(GET config STEM clang)
+  string(REPLACE "clang-" "" major ${clang})
+  math(EXPR next "${major} + 1")
+  foreach(lang C CXX)
+    set(version "$<${lang}_COMPILER_VERSION>")
+    list(APPEND cases "$<AND:$<LINK_LANG_AND_ID:${lang},Clang>,\
+$<VERSION_GREATER_EQUAL:${version},${major}>,$<VERSION_LESS:${version},${next}>>")
+  endforeach()
+  list(JOIN cases , cases)
+  get_property(dir GLOBAL PROPERTY OMPWAVE_PRIVATE_DIR)
+  list(TRANSFORM flags REPLACE ".+" "$<$<OR:${cases}>:\\0>")
+  set(${result} ${flags} "$<$<NOT:$<OR:${cases}>>:-B${dir}/${clang}/linker>" PARENT_SCOPE)
+endfunction()
+
+# Tells find_package(OpenMP) of the omp.h and libomp that ompwave's programs use. The clang may have
+# none of its own. Other compilers, and the user's own settings, are left alone.
+function(_ompwave_prepare_find_openmp)
+  get_property(dir GLOBAL PROPERTY OMPWAVE_PRIVATE_DIR)
+  foreach(lang C CXX)
+    string(REGEX REPLACE "^Clang-([0-9]+).*" "${dir}/clang-\\1" folder
+           "${CMAKE_${lang}_COMPILER_ID}-${CMAKE_${lang}_COMPILER_VERSION}")
+    if(OpenMP_${lang}_FLAGS OR NOT EXISTS "${folder}/libomp.cfg" OR NOT EXISTS "${dir}/libomp.so")
+      continue()
+    endif()
+    set(doc "Set by ompwave")
+    set(OpenMP_${lang}_FLAGS "-fopenmp \"--config=${folder}/libomp.cfg\"" CACHE STRING ${doc} FORCE)
+    set(OpenMP_${lang}_LIB_NAMES ompwave_libomp CACHE STRING ${doc} FORCE)
+    set(OpenMP_ompwave_libomp_LIBRARY "${dir}/libomp.so" CACHE FILEPATH ${doc})
+  endforeach()
+endfunction()
+
 function(ompwave_target_offload target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ARCHS)
   if(NOT arg_ARCHS OR arg_UNPARSED_ARGUMENTS)
@@ -38,11 +72,12 @@ function(ompwave_target_offload target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
 
   # The device code of a static or object library is linked with whatever takes that library in.
+  _ompwave_link_options("${config}" "${flags}" link_options)
   get_target_property(type ${target} TYPE)
   if(type MATCHES "STATIC|OBJECT")
-    target_link_options(${target} INTERFACE ${flags})
+    target_link_options(${target} INTERFACE ${link_options})
   else()
-    target_link_options(${target} PRIVATE ${flags})
+    target_link_options(${target} PRIVATE ${link_options})
   endif()
 
   # These exist where ompwave is part of the same build.
