@@ -4,6 +4,9 @@
 find_package(DeviceLibs 5 REQUIRED MODULE)
 include(HostFlags)
 set(templates "${CMAKE_CURRENT_LIST_DIR}/templates")
+set(device_headers compare complex complex.h complex_cmath.h math.h ompwave/complex_formulas.h
+  ompwave/complex_functions.h ompwave/math_builtins.h ompwave/real_functions.h
+  ompwave/real_symbols.h)
 
 # clang wants a control file, which holds one constant, for each chip and code object version. An
 # older device-libs lacks the later ones, although its math library serves those chips.
@@ -19,6 +22,16 @@ endfunction()
 function(ompwave_complete_device_libs version dir)
   file(GLOB libraries "${DeviceLibs_DIRECTORY}/*.bc")
   file(COPY ${libraries} DESTINATION "${dir}" FOLLOW_SYMLINK_CHAIN)
+  # An older math library asks whether denormals are flushed, and clang 22 no longer links the answer.
+  # So that joins a file which it does link. --override keeps constants that nothing uses yet.
+  set(keeps_denormals "${DeviceLibs_DIRECTORY}/oclc_daz_opt_off.bc")
+  if(EXISTS "${keeps_denormals}")
+    foreach(file oclc_finite_only_off.bc oclc_finite_only_on.bc)
+      execute_process(COMMAND_ERROR_IS_FATAL ANY
+        COMMAND "${OMPWAVE_CLANG_${version}_LINK}" "${keeps_denormals}" --override "${keeps_denormals}"
+                --override "${DeviceLibs_DIRECTORY}/${file}" -o "${dir}/${file}")
+    endforeach()
+  endif()
   ompwave_add_control_file(${version} "${dir}/oclc_abi_version_600.bc" __oclc_ABI_version 600)
   # All of the table, so that a target left out of this build gets ompwave's message, not clang's.
   foreach(gfx IN LISTS OMPWAVE_ALL_GFX OMPWAVE_CLANG_${version}_GFX)
@@ -67,6 +80,10 @@ function(ompwave_configure_clang version)
   string(REGEX REPLACE "(gfx[0-9a-f]+)" "&& !defined(__\\1__)" is_other_gfx "${gfx_names}")
   configure_file("${templates}/device_prelude.h.in"
                  "${dir}/include/__clang_openmp_device_functions.h" @ONLY)
+  foreach(header IN LISTS device_headers)
+    configure_file("${PROJECT_SOURCE_DIR}/deviceRTL/headers/${header}" "${dir}/include/${header}"
+                   COPYONLY)
+  endforeach()
   file(WRITE "${dir}/compiler" "${OMPWAVE_CLANG_${version}}\n")
   ompwave_fork_switches(${version} fork_switches)
   ompwave_undo_host_flags(${version} host_only_flags)

@@ -6,8 +6,8 @@ set(device_sources
   routines/affinity_format.c routines/allocators.c routines/device.c routines/display_env.c
   routines/dynamic_lds.c routines/error_directive.c routines/indirect_calls.c routines/ompx.c
   routines/team.c
-  libc/cxx.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c libc/printf_length.c
-  libc/strings.c
+  libc/cxx.c libc/errno.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c
+  libc/printf_length.c libc/wide_atomics.c
   regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
   worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
   worksharing/static_loop.c worksharing/teams_reduction.c
@@ -20,6 +20,16 @@ set(device_sources
   core/waiting.c
   workarounds/host_flags.c workarounds/markers.c)
 list(TRANSFORM device_sources PREPEND src/)
+# These need nothing of target_impl.h, so they are compiled once for all the chips of a vendor.
+set(portable_sources
+  complex_arithmetic.c ctype.c cxx_hash.c cxx_list.c cxx_objects.c cxx_tree.c decimal.c fortified.c
+  snprintf.c stdlib.c string_extras.c strings.c strtod.c strtol.c)
+list(TRANSFORM portable_sources PREPEND src/libc/)
+# Fault: the link keeps these functions, and all that they call, in every program that has them. So
+# they are an image of their own, which it takes from the archive only if the program calls one.
+# Compilers: clang 19.
+# Test: test/libc/unused-functions.c
+set(sources_apart src/libc/atomic_calls.c)
 set(device_ir src/workarounds/full_lto.ll)
 set(amdgcn_ir amdgcn/workarounds/aligned_barrier.ll amdgcn/workarounds/pin_loads.ll)
 
@@ -28,7 +38,8 @@ set(device_flags
   -Wno-unused-parameter # clang dictates the parameters of the entry points
   -fconvergent-functions
   -Xclang -disable-llvm-passes # opt runs them, below
-  "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}/src")
+  "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}"
+  "-I${CMAKE_CURRENT_SOURCE_DIR}/src")
 if(OMPWAVE_SANITIZE)
   list(APPEND device_flags -DOMPWAVE_ASSERTIONS)
 endif()
@@ -40,40 +51,69 @@ set(amdgcn_flags --target=amdgcn-amd-amdhsa -Xclang -mcode-object-version=none
 set(nvptx_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63
   -Wno-unknown-cuda-version)
 
-# Compiles src/ and the folder `vendor` with clang `version`, and links them into `bitcode`.
-function(add_device_bitcode bitcode version vendor)
-  cmake_path(GET bitcode STEM name)
-  set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}/${name}")
-  foreach(source IN LISTS device_sources)
+# Compiles the list named `sources` with clang `version` into `dir`/optimised.bc, together with the
+# IR files in the list `ir`. Further arguments are flags.
+function(add_device_module dir version vendor sources ir)
+  cmake_path(GET dir FILENAME name)
+  foreach(source IN LISTS ${sources})
     set(object "${dir}/${source}.bc")
     cmake_path(GET object PARENT_PATH folder)
     file(MAKE_DIRECTORY "${folder}")
     add_custom_command(OUTPUT "${object}" DEPENDS ${source} DEPFILE "${object}.d" VERBATIM
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} "${OMPWAVE_CLANG_${version}}" --no-default-config
-              ${device_flags} ${${vendor}_flags} ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}"
+              ${device_flags} ${${vendor}_flags} ${ARGN}
               -MD -MF "${object}.d" -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
               -o "${object}"
       COMMENT "Building ${source} for ${name}, clang ${version}")
     list(APPEND objects "${object}")
   endforeach()
-  set(ir ${device_ir} ${${vendor}_ir})
   list(TRANSFORM ir PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
   # This pipeline leaves unrolling and __builtin_constant_p to the link, which sees the program.
-  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${objects} ${ir} VERBATIM
+  add_custom_command(OUTPUT "${dir}/optimised.bc" DEPENDS ${objects} ${ir} VERBATIM
     COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${objects} ${ir}
             --suppress-warnings -o "${dir}/linked.bc" # the .ll files name no target
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" "-passes=thinlto-pre-link<O2>" "${dir}/linked.bc"
-            -o "${dir}/optimised.bc"
+            -o "${dir}/optimised.bc")
+endfunction()
+
+# Links the modules that add_device_module has made in the folders given last into `bitcode`.
+function(link_device_modules bitcode version)
+  list(TRANSFORM ARGN APPEND /optimised.bc OUTPUT_VARIABLE modules)
+  add_custom_command(OUTPUT "${bitcode}" DEPENDS ${modules} VERBATIM
+    COMMAND "${OMPWAVE_CLANG_${version}_LINK}" ${modules} -o "${ARGV2}/whole.bc"
     # Fault: OpenMPOpt replaces a pointer parameter by a global, yet goes on trusting that the
     # function touches only its arguments, and then deletes calls to it.
     # Compilers: clang 19 and 22.
     # Test: test/device/locks-and-order.c
     COMMAND "${OMPWAVE_CLANG_${version}_OPT}" -passes=forceattrs -force-remove-attribute=memory
-            "${dir}/optimised.bc" -module-summary -o "${bitcode}")
+            "${ARGV2}/whole.bc" -module-summary -o "${bitcode}")
+endfunction()
+
+# Compiles src/ and the folder `vendor` with clang `version`, and links them into `bitcode`.
+function(add_device_bitcode bitcode version vendor)
+  cmake_path(GET bitcode STEM name)
+  set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}")
+  set(ir ${device_ir} ${${vendor}_ir})
+  add_device_module("${dir}/${name}" ${version} ${vendor} device_sources "${ir}"
+                    ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}")
+  link_device_modules("${bitcode}" ${version} "${dir}/${name}" "${dir}/${vendor}")
+endfunction()
+
+# Builds what all the chips of a vendor share, and adds to the caller's `bitcodes` and `images`.
+function(add_vendor_modules version vendor triple)
+  set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}/${vendor}")
+  add_device_module("${dir}" ${version} ${vendor} portable_sources "")
+  add_device_module("${dir}-apart" ${version} ${vendor} sources_apart "${device_ir}")
+  set(name atomic-calls-${vendor}.bc)
+  set(bitcode "${OMPWAVE_PRIVATE_DIR}/clang-${version}/${name}")
+  link_device_modules("${bitcode}" ${version} "${dir}-apart")
+  set(bitcodes ${bitcodes} "${bitcode}" PARENT_SCOPE)
+  set(images ${images} --image=file=${name},triple=${triple},arch=generic,kind=openmp PARENT_SCOPE)
 endfunction()
 
 function(add_device_library version)
   set(dir "${OMPWAVE_PRIVATE_DIR}/clang-${version}")
+  add_vendor_modules(${version} amdgcn amdgcn-amd-amdhsa)
   foreach(gfx IN LISTS OMPWAVE_CLANG_${version}_GFX)
     set(bitcode libomptarget-amdgpu-${gfx}.bc)
     add_device_bitcode("${dir}/${bitcode}" ${version} amdgcn -mcpu=${gfx})
@@ -82,6 +122,7 @@ function(add_device_library version)
   endforeach()
   execute_process(COMMAND "${OMPWAVE_CLANG_${version}}" --print-targets OUTPUT_VARIABLE back_ends)
   if(OMPWAVE_NVPTX AND back_ends MATCHES nvptx64)
+    add_vendor_modules(${version} nvptx nvptx64-nvidia-cuda)
     set(bitcode libomptarget-nvptx.bc)
     add_device_bitcode("${dir}/${bitcode}" ${version} nvptx)
     list(APPEND bitcodes "${dir}/${bitcode}")

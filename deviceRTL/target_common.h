@@ -19,6 +19,8 @@
 #define DEVICE_INLINE DEVICE __attribute__((always_inline))
 // An entry point, which clang or the user's code calls.
 #define EXTERN extern __attribute__((visibility("hidden")))
+// A function of the C or C++ library, which a program may define for itself.
+#define LIBC EXTERN __attribute__((weak))
 // Marks a pointer's target as LDS, the memory of a team.
 #define LDS __attribute__((address_space(3)))
 // A variable in LDS. It holds junk when a kernel starts.

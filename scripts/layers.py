@@ -23,6 +23,7 @@ STACKS = [
      "deviceRTL/src/memory", "deviceRTL/src/core", "deviceRTL/src/workarounds",
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",
      "deviceRTL", "include/ompwave"],
+    ["deviceRTL/headers", "deviceRTL/headers/ompwave"],
     ["passes", "passes/repair passes/lower passes/link", "passes/support", "include/ompwave"],
     ["simulator/hsa", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],

@@ -46,6 +46,16 @@ function(list_compiled_targets dir result)
   set(${result} ${${result}} PARENT_SCOPE)
 endfunction()
 
+set(OMPWAVE_TEST_DEVICE_LIBS "" CACHE PATH "The folder of another ocml.bc, for the tests to try too")
+function(prepare_other_device_libs version)
+  set(dir "${CMAKE_CURRENT_BINARY_DIR}/device-libs-${version}")
+  file(REMOVE_RECURSE "${dir}")
+  if(OMPWAVE_TEST_DEVICE_LIBS)
+    set(DeviceLibs_DIRECTORY "${OMPWAVE_TEST_DEVICE_LIBS}")
+    ompwave_complete_device_libs(${version} "${dir}")
+  endif()
+endfunction()
+
 list_compiled_targets("${PROJECT_SOURCE_DIR}" targets)
 set(site "[objects]\n")
 foreach(target IN LISTS targets)
@@ -53,6 +63,7 @@ foreach(target IN LISTS targets)
 endforeach()
 foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
   link_stock_runtime(${version})
+  prepare_other_device_libs(${version})
   string(APPEND site "[clang-${version}]
 path = ${OMPWAVE_CLANG_${version}}
 bin = ${OMPWAVE_CLANG_${version}_BIN}

@@ -34,6 +34,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
     for version in site.clangs:
         if (site.build / f"test/llvm-{version}/libomptarget.so").exists():
             names.add(f"llvm-{version}")
+    if (site.build / f"test/device-libs-{variant.clang}").exists():
+        names.add("other-device-libs")
     tools = {"mpi": ["mpirun", "mpicc"], "cuda": ["ptxas"]}
     names.update(name for name in tools if all(map(shutil.which, tools[name])))
     return names

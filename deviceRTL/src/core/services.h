@@ -16,9 +16,6 @@ extern __attribute__((visibility("protected"))) struct services_descriptor __omp
     (void)text[0];                                                                                 \
   } while (0)
 
-// A function of the C or C++ library, which a program may define for itself.
-#define LIBC EXTERN __attribute__((weak))
-
 enum { STATE_OBJECTS = MAX_SM * OMP_STATE_COUNT };
 
 // The second tier of data sharing. The lanes of a wave that call together share an object.

@@ -4,6 +4,7 @@
 // throw stops the kernel.
 #include "core/services.h"
 #include "core/waiting.h"
+#include "libc/malloc.h"
 #include "memory/heap.h"
 #include "workarounds/spmd_conversion.h"
 
@@ -28,9 +29,9 @@ LIBC void __cxa_guard_release(struct guard *guard) {
   __kmpc_impl_atomic_store(&guard->is_initialized, 1, SCOPE_DEVICE);
 }
 
-LIBC void free(void *pointer);
-LIBC const char nothrow __asm__("_ZSt7nothrow");
-const char nothrow = 0;
+// glibc's flag, by which std::shared_ptr would count without atomic operations.
+LIBC char __libc_single_threaded;
+char __libc_single_threaded = 0;
 
 static void *new_or_stop(size_t size, size_t alignment) {
   void *object = __ompwave_allocate_aligned(alignment, size);
@@ -64,6 +65,8 @@ STOPS(_ZSt9terminatev, "std::terminate was called")
 // libstdc++'s containers throw through these functions.
 STOPS(_ZSt17__throw_bad_allocv, "std::bad_alloc was thrown")
 STOPS(_ZSt28__throw_bad_array_new_lengthv, "std::bad_array_new_length was thrown")
+STOPS(_ZSt16__throw_bad_castv, "std::bad_cast was thrown")
+STOPS(_ZSt18__throw_bad_typeidv, "std::bad_typeid was thrown")
 STOPS(_ZSt25__throw_bad_function_callv, "std::bad_function_call was thrown")
 
 #define THROWS(name, exception, ...)                                                               \
@@ -71,6 +74,19 @@ STOPS(_ZSt25__throw_bad_function_callv, "std::bad_function_call was thrown")
     __ompwave_stop(exception " was thrown");                                                       \
   }
 THROWS(_ZSt19__throw_logic_errorPKc, "std::logic_error")
+THROWS(_ZSt20__throw_domain_errorPKc, "std::domain_error")
+THROWS(_ZSt24__throw_invalid_argumentPKc, "std::invalid_argument")
+THROWS(_ZSt21__throw_runtime_errorPKc, "std::runtime_error")
+THROWS(_ZSt19__throw_range_errorPKc, "std::range_error")
+THROWS(_ZSt22__throw_overflow_errorPKc, "std::overflow_error")
+THROWS(_ZSt23__throw_underflow_errorPKc, "std::underflow_error")
 THROWS(_ZSt20__throw_length_errorPKc, "std::length_error")
 THROWS(_ZSt20__throw_out_of_rangePKc, "std::out_of_range")
 THROWS(_ZSt24__throw_out_of_range_fmtPKcz, "std::out_of_range", ...)
+
+// What the checks of _GLIBCXX_ASSERTIONS call.
+LIBC _Noreturn void _ZSt21__glibcxx_assert_failPKciS0_S0_(const char *file, int line,
+                                                          const char *function,
+                                                          const char *condition) {
+  __ompwave_stop_assertion(condition, file, line, function);
+}

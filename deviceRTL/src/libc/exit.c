@@ -10,4 +10,6 @@ LIBC _Noreturn void __assert_fail(const char *expression, const char *file, unsi
 
 LIBC _Noreturn void abort(void) { __ompwave_stop("abort was called"); }
 
+LIBC _Noreturn void __chk_fail(void) { __ompwave_stop("_FORTIFY_SOURCE found a buffer overflow"); }
+
 LIBC _Noreturn void exit(int status) { __ompwave_stop_with_status(status); }

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The allocation functions of <stdlib.h>, on the device heap.
+#include "libc/malloc.h"
+
 #include "core/bits.h"
+#include "libc/errors.h"
 #include "libc/strings.h"
 #include "memory/heap.h"
-
-enum { ENOMEM = 12, EINVAL = 22 }; // as on Linux
 
 LIBC void *malloc(size_t size) { return __ompwave_allocate(size); }
 

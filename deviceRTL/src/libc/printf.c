@@ -2,84 +2,12 @@
 // printf and its relatives. The device sends the format and the arguments, and the host formats.
 #include "libc/printf.h"
 
+#include "libc/format_arguments.h"
 #include "libc/output.h"
 #include "libc/printf_length.h"
 #include "libc/strings.h"
 
-#include <stdarg.h>
-
 enum { EOF = -1 };
-
-// clang 19 packs printf's arguments into a structure, and later ones pass them as to any function.
-struct arguments {
-  const char *packed; // null if they are in `list`
-  va_list list;
-};
-
-typedef uint64_t argument;
-
-INLINE uint32_t size_of_argument(enum argument_kind kind) { return kind == ARGUMENT_INT ? 4 : 8; }
-
-static argument next_argument(struct arguments *arguments, enum argument_kind kind) {
-  uint32_t size = size_of_argument(kind);
-  if (!arguments->packed)
-    return size == 4 ? va_arg(arguments->list, uint32_t) : va_arg(arguments->list, uint64_t);
-  const char *field = arguments->packed + (-(uintptr_t)arguments->packed & (size - 1));
-  arguments->packed = field + size;
-  return size == 4 ? *(const uint32_t *)field : *(const uint64_t *)field;
-}
-
-// Returns what follows the next conversion of `format`; null if it has none, or that is refused.
-static NOINLINE const char *next_conversion(const char *format, struct conversion *conversion) {
-  format = strchr(format, '%');
-  if (!format)
-    return NULL;
-  format = parse_conversion(format, conversion);
-  return conversion->kind == ARGUMENT_REFUSED ? NULL : format;
-}
-
-// An argument that no conversion names is a width or a precision.
-static enum argument_kind kind_at_position(const char *format, int position) {
-  for (struct conversion conversion; (format = next_conversion(format, &conversion));)
-    if (conversion.position == position)
-      return conversion.kind;
-  return ARGUMENT_INT;
-}
-
-INLINE void copy_arguments(struct arguments *to, struct arguments *from) {
-  to->packed = from->packed;
-  // NOLINTNEXTLINE(clang-analyzer-security.VAList): beside packed arguments it is null, and unread
-  va_copy(to->list, from->list);
-}
-
-// The next argument, or in a format that numbers them, the one at `position`.
-static NOINLINE argument take_argument(const char *format, struct arguments *arguments,
-                                       int position, enum argument_kind kind) {
-  if (position == 0)
-    return next_argument(arguments, kind);
-  struct arguments rest;
-  copy_arguments(&rest, arguments);
-  for (int skipped = 1; skipped < position; skipped++)
-    next_argument(&rest, kind_at_position(format, skipped));
-  argument value = next_argument(&rest, kind);
-  va_end(rest.list);
-  return value;
-}
-
-static void take_amount(const char *format, struct arguments *arguments, struct amount *amount) {
-  if (amount->is_argument)
-    amount->value = (int)take_argument(format, arguments, amount->value, ARGUMENT_INT);
-}
-
-// Gives the width and precision their values, and returns what is to be printed.
-static argument take_arguments(const char *format, struct arguments *arguments,
-                               struct conversion *conversion) {
-  take_amount(format, arguments, &conversion->width);
-  take_amount(format, arguments, &conversion->precision);
-  if (conversion->kind == ARGUMENT_NONE)
-    return 0;
-  return take_argument(format, arguments, conversion->position, conversion->kind);
-}
 
 static NOINLINE void put_value(struct record *record, argument value, uint32_t size) {
   for (; size > 0; size--, value >>= 8)
@@ -186,13 +114,23 @@ LIBC int __printf_chk(int level, const char *format, ...) { PRINT_VARIADIC(stdou
 
 LIBC int __fprintf_chk(FILE *stream, int level, const char *format, ...) { PRINT_VARIADIC(stream); }
 
-// What printf becomes for NVPTX after clang 19.
-LIBC int vprintf(const char *format, va_list list) {
+LIBC int vfprintf(FILE *stream, const char *format, va_list list) {
   struct arguments arguments = {0};
   va_copy(arguments.list, list);
-  int result = print(stdout, format, &arguments);
+  int result = print(stream, format, &arguments);
   va_end(arguments.list);
   return result;
+}
+
+// Also what printf becomes for NVPTX after clang 19.
+LIBC int vprintf(const char *format, va_list list) { return vfprintf(stdout, format, list); }
+
+LIBC int __vfprintf_chk(FILE *stream, int level, const char *format, va_list list) {
+  return vfprintf(stream, format, list);
+}
+
+LIBC int __vprintf_chk(int level, const char *format, va_list list) {
+  return vfprintf(stdout, format, list);
 }
 
 // What printf becomes under clang 19.

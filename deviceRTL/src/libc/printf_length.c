@@ -3,24 +3,17 @@
 // it is left unknown.
 #include "libc/printf_length.h"
 
-#include "libc/strings.h"
+#include "libc/format_arguments.h"
 
 INLINE int larger(int a, int b) { return a > b ? a : b; }
-
-INLINE bool has_flag(const struct conversion *conversion, char flag) {
-  return conversion->flags & CONVERSION_FLAG(flag);
-}
 
 INLINE int sign_length(const struct conversion *conversion, bool is_negative) {
   return is_negative || has_flag(conversion, '+') || has_flag(conversion, ' ');
 }
 
 static int integer_length(const struct conversion *conversion, uint64_t value) {
-  int unused_bits = conversion->length > 0 ? 0 : 64 - (32 >> -conversion->length);
   bool is_signed = is_one_of(conversion->letter, "di");
-  bool is_negative = is_signed && (int64_t)(value << unused_bits) < 0;
-  value = (is_negative ? -value : value) << unused_bits >> unused_bits;
-
+  bool is_negative = take_integer_sign(conversion, &value);
   bool is_hex = is_one_of(conversion->letter, "xX");
   if (!is_hex && !is_one_of(conversion->letter, "diu"))
     return UNKNOWN_LENGTH;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // OpenMP's memory allocators. The team and low-latency ones draw on LDS, the others on the heap.
 #include "core/bits.h"
+#include "core/services.h"
 #include "libc/strings.h"
 #include "memory/data_sharing.h"
 #include "memory/heap.h"
