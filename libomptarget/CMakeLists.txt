@@ -6,6 +6,7 @@ add_library(
   entry/api_devices.c
   entry/api_mapping.c
   entry/api_memory.c
+  entry/api_memspaces.c
   entry/directives.c
   entry/interop.c
   entry/refused_entry_points.c
@@ -13,8 +14,11 @@ add_library(
   process/fault.c
   process/lifetime.c
   process/registration.c
+  launch/carrier.c
   launch/grid.c
+  launch/helper_threads.c
   launch/launch_environment.c
+  launch/libomp.c
   launch/region.c
   launch/target_task.c
   launch/task_chain.c

@@ -14,6 +14,7 @@ add_library(
   amdgpu/memory.c
   amdgpu/msgpack.c
   amdgpu/queue.c
+  amdgpu/register_budget.c
   amdgpu/rocr.c
   amdgpu/table.c
   amdgpu/target_id.c

@@ -60,6 +60,7 @@ struct kernel_resources {
   uint32_t max_threads; // in a team
   uint32_t wave_size;
   bool dynamic_stack;
+  bool may_call_out;    // to a function of another image
   bool thread_per_wave; // see WAITING_FUNCTION_SYMBOL
 };
 
@@ -139,12 +140,17 @@ struct plugin {
   int (*image_fit)(const char *image_target, const char *device_target);
   enum status (*list_kernels)(struct image_bytes image, kernel_visitor *visit, void *context);
 
+  // Optional. Before a load, patches the image so that its kernels may call other images'
+  // functions, at a cost in occupancy to those that call through pointers.
+  enum status (*allow_calls_out)(void *bytes, size_t size);
+
   // `bytes` must last until `unload_image`. The caller has written PLUGIN_ACCESSIBLE globals into
   // them beforehand. Constructors and destructors are queued work, which the caller waits for.
   enum status (*load_image)(struct plugin_device *device, struct image_bytes bytes,
                             struct plugin_image **image);
   enum status (*run_constructors)(struct plugin_image *image, struct plugin_queue *queue);
   enum status (*run_destructors)(struct plugin_image *image, struct plugin_queue *queue);
+  bool (*has_destructors)(struct plugin_image *image);
   void (*unload_image)(struct plugin_image *image);
   enum status (*find_global)(struct plugin_image *image, const char *name, void **address,
                              size_t *size);
@@ -169,6 +175,8 @@ struct plugin {
   void (*destroy_queue)(struct plugin_queue *queue);
   enum status (*wait_queue)(struct plugin_queue *queue);
   void (*native_handles)(struct plugin_queue *queue, struct native_handles *handles);
+  // Optional. The library has done with those handles, and the queue has been waited for.
+  void (*take_back_handles)(struct plugin_queue *queue);
 
   // The host side of a copy is pinned, and stays untouched until the copy has run. `times` may be
   // null.

@@ -56,6 +56,21 @@ enum kernel_shape {
   SHAPE_TEAM_ARRAYS = 4, // each team clears and combines arrays
 };
 
+// The passes emit one for each kernel, at the link.
+#define KERNEL_NEEDS_SUFFIX "_ompwave_needs"
+enum {
+  KERNEL_WAITS = 1, // see WAITING_FUNCTION_SYMBOL
+  KERNEL_ALLOCATES = 2,
+  KERNEL_PRINTS = 4,
+  KERNEL_NESTS = 8,
+  KERNEL_HAS_TASKS = 16,
+};
+struct kernel_needs {
+  uint32_t flags;
+  uint32_t default_block; // the bound that clang gave the kernel, if the passes raised it; or 0
+  uint32_t most_threads;  // the largest constant of a num_threads clause; or 0
+};
+
 // What the passes may hand to __ompwave_reduce_in_team.
 enum { MOST_WORDS_IN_TEAM_REDUCTION = 8 };
 
@@ -76,6 +91,10 @@ _Static_assert(offsetof(struct launch_environment, group_counters) == 16,
 // pointers, the function named here. Its block has a whole wave for each thread that the team is to
 // have, or as many lanes as the kernel allows: the last wave needs only one.
 #define WAITING_FUNCTION_SYMBOL "__ompwave_wait_for_thread"
+// An image has this section, even when stripped, if it has that function.
+#define WAITING_SECTION ".ompwave.waits"
+// The library can run one thread on each wave for as long as this variable is no constant.
+#define WAITING_MARKER_SYMBOL "__ompwave_waiting_marker"
 
 // The AMD plugin tells each launch its mapping in implicit_arguments.thread_mapping.
 enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };

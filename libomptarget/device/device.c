@@ -6,7 +6,6 @@
 #include "cuda/table.h"
 #include "device/driver_exit.h"
 #include "device/pool.h"
-#include "observe/observer.h"
 #include "services/services.h"
 #include "support/process_state.h"
 #include "support/report.h"
@@ -37,6 +36,8 @@ static void init_device(int number, const struct plugin *plugin, int index) {
       .mappings = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
       .images_lock = PTHREAD_MUTEX_INITIALIZER,
       .image_idle = PTHREAD_COND_INITIALIZER,
+      .news_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+      .announced_serial = UINT64_MAX,
       .queues_lock = PTHREAD_MUTEX_INITIALIZER};
   snprintf(device->uid, sizeof device->uid, "%s-%d-%s", plugin->name, index,
            device->properties->target);
@@ -117,7 +118,6 @@ enum status device_start(struct device *device) {
     leave_driver();
     if (status == STATUS_OK) {
       device->state = DEVICE_STARTED;
-      observe_device_start(device->number, device->properties);
     } else {
       device->start_failure = keep_failure_message();
       device->state = DEVICE_FAILED;

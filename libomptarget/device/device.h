@@ -27,9 +27,14 @@ struct device {
 
   pthread_mutex_t images_lock; // guards starting the device, and the list
   pthread_cond_t image_idle;
-  struct image *images;            // one for each registered library, oldest first
-  _Atomic uint64_t library_serial; // of the newest library that the list has caught up with
-  atomic_bool refuses_all;         // the list is not empty, and nothing in it runs here
+  struct image *images;               // one for each registered library, oldest first
+  _Atomic uint64_t library_serial;    // of the newest library that the list has caught up with
+  atomic_bool has_indirect_functions; // an image has, or once had
+  atomic_bool refuses_all;            // the list is not empty, and nothing in it runs here
+
+  pthread_mutex_t news_lock; // see images/loader.c; comes before images_lock
+  bool is_announced, is_announcing;
+  _Atomic uint64_t announced_serial; // library_serial as the observer knows it; at first UINT64_MAX
 
   pthread_mutex_t queues_lock; // guards the list
   struct queue *idle_queues;

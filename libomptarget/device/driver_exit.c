@@ -18,6 +18,7 @@ struct handler {
   STAILQ_ENTRY(handler) next;
 };
 
+static register_function *_Atomic libc_register; // null until the wrapper is first called
 static _Thread_local bool is_in_driver;
 // Only the exiting thread touches these.
 static STAILQ_HEAD(, handler) postponed = STAILQ_HEAD_INITIALIZER(postponed);
@@ -52,8 +53,9 @@ void end_drivers(void) {
   }
 }
 
+bool drivers_are_held(void) { return libc_register != NULL; }
+
 int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
-  static register_function *_Atomic libc_register;
   if (!libc_register)
     libc_register = (register_function *)dlsym(RTLD_NEXT, "__cxa_atexit");
   struct handler *handler = is_in_driver ? malloc(sizeof *handler) : NULL;

@@ -8,6 +8,11 @@
 #ifndef OMPWAVE_DRIVER_EXIT_H
 #define OMPWAVE_DRIVER_EXIT_H
 
+#include <stdbool.h>
+
+// Whether the wrapper is in effect.
+bool drivers_are_held(void);
+
 // The exit handlers that this thread registers between the two calls are a driver's.
 void enter_driver(void);
 void leave_driver(void);

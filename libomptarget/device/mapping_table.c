@@ -65,8 +65,11 @@ enum status mapping_table_insert(struct mapping_table *table, struct mapping *ma
 }
 
 void mapping_table_remove(struct mapping_table *table, struct mapping *mapping) {
+  // A region that ends waits for its mappings to be settled.
+  while (mapping->counts[COUNT_REGIONS])
+    pthread_cond_wait(&table->changed, &table->lock);
   mapping_set_state(table, mapping, MAPPING_LEAVING);
-  while (mapping->copies || mapping->counts[COUNT_REGIONS])
+  while (mapping->copies)
     pthread_cond_wait(&table->changed, &table->lock);
   tdelete(mapping, &table->root, compare_mappings);
   mapping_set_state(table, mapping, MAPPING_SETTLED);

@@ -59,6 +59,7 @@ struct mapping {
   unsigned counted;       // a bit for each count that `transaction` has changed
   uint64_t creation;      // the transaction that made it
   struct queue *arriving; // whose event follows the copies that fill it, until they have run
+  void *absent_pointer;   // a pointer to it that a map would have attached, had it been present
   struct attachment *attachments; // sorted by address
   size_t attachment_count;
 

@@ -77,6 +77,8 @@ static enum status disassociate(struct mapping_table *table, const void *host,
     return fail("%p was not given to omp_target_associate_ptr", host);
   if (mapping->counts[COUNT_HOLDS])
     return fail("%p is still mapped with ompx_hold", host);
+  if (mapping->counts[COUNT_REGIONS])
+    return fail("%p is in use by a target region that is still running", host);
   *facts = (struct data_facts){DATA_DISASSOCIATE, host, mapping->device, .size = mapping->size};
   mapping_table_remove(table, mapping);
   mapping_destroy(mapping);

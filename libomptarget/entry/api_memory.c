@@ -5,6 +5,7 @@
 #include "entry/routine.h"
 #include "images/registry.h"
 #include "support/clang_abi.h"
+#include "support/process_state.h"
 
 #include <stdlib.h>
 
@@ -33,21 +34,43 @@ static void *allocate_or_null(struct routine routine, enum memory_kind kind, siz
   return address;
 }
 
+static bool find_block(const struct device *device, const void *address, enum memory_kind *kind,
+                       size_t *size) {
+  for (; device->state == DEVICE_STARTED && *kind <= MEMORY_MANAGED; ++*kind)
+    if (pool_find(device->pools[*kind], address, size))
+      return true;
+  return false;
+}
+
+// Memory that all devices can use goes back to the one that gave it: libomp's omp_free names the
+// default device of the moment. Null if it is no such memory.
+static struct device *find_owner(const void *address, enum memory_kind *kind, size_t *size) {
+  for (int number = 0; device_at(number) && !process_is_forked(); number++) {
+    *kind = MEMORY_COHERENT;
+    if (find_block(device_at(number), address, kind, size))
+      return device_at(number);
+  }
+  return NULL;
+}
+
 // Any of the routines frees memory of any kind, as programs expect from LLVM's.
 static enum status release(struct routine routine, void *address, int number) {
   struct device *device;
   if (!address)
     return STATUS_OK;
   TRY(device_for_routine(number, &device));
+  enum memory_kind kind = 0;
+  size_t size;
+  if (!device || !find_block(device, address, &kind, &size)) {
+    struct device *owner = find_owner(address, &kind, &size);
+    if (!owner && device)
+      return fail("%p was not allocated on device %d, or has been freed already", address, number);
+    device = owner;
+  }
   if (!device) {
     free(address);
     return STATUS_OK;
   }
-  enum memory_kind kind = 0;
-  size_t size;
-  while (!pool_find(device->pools[kind], address, &size))
-    if (kind++ == MEMORY_MANAGED)
-      return fail("%p was not allocated on device %d, or has been freed already", address, number);
   struct observed_region *region = routine_begin(routine, device);
   struct observed_operation *operation = routine_operation(
       region, (struct data_facts){DATA_RELEASE, .device_address = address, .size = size});

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points that clang calls for target constructs and data directives.
 //
-// libomp runs a `nowait` construct as a task on one of its helper threads, and the entry point is
-// called from there, so it may wait like any other.
+// A `nowait` construct is a task on a helper thread, and the entry point is called from there, so
+// it may wait like any other.
 #include "device/pool.h"
 #include "entry/selection.h"
 #include "launch/region.h"
@@ -44,6 +44,8 @@ static void refuse_if_data_is_on_device(struct device *device, const struct call
 
 static int run_target(const struct call_site *site, int64_t number, const void *region,
                       const struct kernel_arguments *arguments) {
+  if (site->nowait)
+    target_task_note_nowait();
   struct region *unfinished = site->nowait ? target_task_begin_region() : NULL;
   struct device *device = device_for_construct(number, site->location);
   struct kernel *kernel;
@@ -60,7 +62,7 @@ static int run_target(const struct call_site *site, int64_t number, const void *
     return REGION_DONE;
   }
   // A task that libomp started after the program's code was unregistered has no one to serve.
-  if (device && registry_is_closed())
+  if (device && site->nowait && registry_is_closed())
     return REGION_DONE;
   if (device) {
     refuse_if_data_is_on_device(device, site, arguments);
@@ -93,6 +95,8 @@ static enum status run_step(struct construct *construct) {
 
 static void run_directive(enum region_kind kind, const struct call_site *site, int64_t number,
                           const struct map_arrays *arrays) {
+  if (site->nowait)
+    target_task_note_nowait();
   struct device *device = device_for_construct(number, site->location);
   if (!device)
     return;

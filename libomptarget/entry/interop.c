@@ -140,8 +140,12 @@ EXPORT void __tgt_interop_destroy(const struct ident *ident, int32_t thread, omp
                                   void *dependences, int32_t nowait) {
   __tgt_interop_use(ident, thread, object, device_number, dependence_count, dependences, nowait);
   struct interop *interop = *object;
-  if (interop)
-    queue_return(interop->queue);
+  if (!interop)
+    return;
+  const struct plugin *plugin = interop->queue->device->plugin;
+  if (plugin->take_back_handles)
+    plugin->take_back_handles(interop->queue->handle);
+  queue_return(interop->queue);
   free(interop);
   *object = omp_interop_none;
 }

@@ -31,13 +31,33 @@ static enum status write_global(const struct image *image, struct queue *queue, 
   return queue_wait(queue);
 }
 
+struct search {
+  const struct library *own;
+  bool has_found;
+};
+
+static void find_indirect_function(const struct library *library, void *context) {
+  struct search *search = context;
+  for (size_t i = 0; library != search->own && i < library->entries.count; i++)
+    search->has_found |= library->entries.entries[i].kind == ENTRY_INDIRECT_FUNCTION;
+}
+
+static enum status allow_calls_out(struct image *image) {
+  const struct plugin *plugin = image->device->plugin;
+  struct search search = {.own = image->library};
+  if (plugin->allow_calls_out)
+    each_library(find_indirect_function, &search);
+  return search.has_found ? plugin->allow_calls_out(image->bytes, image->elf.size) : STATUS_OK;
+}
+
 enum status globals_patch(struct image *image) {
+  TRY(allow_calls_out(image));
   struct device_info info;
   if (!defines(image, DEVICE_INFO_SYMBOL))
     return STATUS_OK;
   TRY(elf_image_read_global(&image->elf, DEVICE_INFO_SYMBOL, &info, sizeof info));
   info.compute_units = image->device->properties->compute_units;
-  info.full_launch_environment = true;
+  info.full_launch_environment = image->has_record_for_each_team = true;
   info.max_teams = default_team_count();
   info.teams_thread_limit = default_teams_thread_limit();
   info.cancellation = settings()->cancellation;
@@ -106,20 +126,21 @@ static enum status upload_indirect_calls(struct image *image, struct queue *queu
   void *block;
   TRY(device_allocate(image->device, MEMORY_DEVICE, *count * sizeof *calls, &block));
   image->indirect_calls = block;
+  image->device->has_indirect_functions = true;
   TRY(queue_copy_to_device(queue, block, calls, *count * sizeof *calls, NULL));
   return queue_wait(queue);
 }
 
 static enum status write_environment(struct image *image, struct queue *queue) {
   const struct device_properties *properties = image->device->properties;
-  struct device_environment environment = {
-      .debug_kind = settings()->device_debug_kind,
-      .device_count = (uint32_t)device_count(),
-      .device_number = (uint32_t)image->device->number,
-      .dynamic_lds_size = settings()->shared_memory_size,
-      .clock_frequency = properties->clock_frequency,
-      .hardware_parallelism = (uint64_t)properties->compute_units *
-                              properties->max_threads_per_unit / properties->wave_size};
+  struct device_environment environment = {.debug_kind = settings()->device_debug_kind,
+                                           .device_count = (uint32_t)device_count(),
+                                           .device_number = (uint32_t)image->device->number,
+                                           .dynamic_lds_size = settings()->shared_memory_size,
+                                           .clock_frequency = properties->clock_frequency,
+                                           .hardware_parallelism =
+                                               (uint64_t)properties->compute_units *
+                                               properties->max_threads_per_unit};
   struct indirect_call *calls = calloc(image->library->entries.count + 1, sizeof *calls);
   if (!calls)
     return out_of_host_memory();
@@ -155,10 +176,20 @@ void globals_disconnect(struct image *image) {
     device_release(image->device, MEMORY_DEVICE, image->indirect_calls);
 }
 
-uint64_t globals_translate_function(const struct image *image, const void *address) {
+uint64_t globals_find_function(const struct image *image, const void *address) {
   const struct entry_table *table = &image->library->entries;
   const struct entry *entry = image->indirect_calls ? entry_table_find(table, address) : NULL;
   bool is_indirect = entry && entry->kind == ENTRY_INDIRECT_FUNCTION;
-  uint64_t function = is_indirect ? image->entries[entry - table->entries].function : 0;
-  return function ? function : (uintptr_t)address;
+  return is_indirect ? image->entries[entry - table->entries].function : 0;
+}
+
+uint64_t globals_find_function_anywhere(struct device *device, const void *address) {
+  if (!device->has_indirect_functions)
+    return 0;
+  uint64_t function = 0;
+  pthread_mutex_lock(&device->images_lock);
+  for (const struct image *image = device->images; image && !function; image = image->next)
+    function = globals_find_function(image, address);
+  pthread_mutex_unlock(&device->images_lock);
+  return function;
 }

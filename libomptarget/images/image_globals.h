@@ -14,7 +14,8 @@ enum status globals_connect(struct image *image, struct queue *queue);
 // Also after a globals_connect that failed.
 void globals_disconnect(struct image *image);
 
-// The device's address of the image's `indirect` function at this host address; any other as it is.
-uint64_t globals_translate_function(const struct image *image, const void *address);
+// The device's address of the `indirect` function at this host address, or 0.
+uint64_t globals_find_function(const struct image *image, const void *address);
+uint64_t globals_find_function_anywhere(struct device *device, const void *address);
 
 #endif

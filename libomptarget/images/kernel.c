@@ -8,24 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
-// Leaves `value` alone if the image has no global of the kernel's name with `suffix`.
-static enum status read_record(const struct kernel *kernel, const char *suffix, void *value,
-                               size_t size) {
-  char *symbol;
-  if (asprintf(&symbol, "%s%s", kernel->name, suffix) < 0)
-    return out_of_host_memory();
-  const struct elf_image *elf = &kernel->image->elf;
-  enum status status = STATUS_OK;
-  if (elf_image_find_symbol(elf, symbol, &(struct elf_symbol){0}))
-    status = elf_image_read_global(elf, symbol, value, size);
-  free(symbol);
-  return status;
-}
-
 static enum status read_environment(struct kernel *kernel) {
-  TRY(read_record(kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
-                  sizeof kernel->environment));
-  TRY(read_record(kernel, KERNEL_SHAPE_SUFFIX, &kernel->shape, sizeof kernel->shape));
+  const struct elf_image *elf = &kernel->image->elf;
+  TRY(elf_image_read_record(elf, kernel->name, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
+                            sizeof kernel->environment));
+  TRY(elf_image_read_record(elf, kernel->name, KERNEL_SHAPE_SUFFIX, &kernel->shape,
+                            sizeof kernel->shape));
+  TRY(elf_image_read_record(elf, kernel->name, KERNEL_NEEDS_SUFFIX, &kernel->needs,
+                            sizeof kernel->needs));
   if (kernel->environment.exec_mode & ~(EXEC_MODE_GENERIC | EXEC_MODE_SPMD))
     return fail("it has execution mode %u, and ompwave knows bare (0), generic (1) and SPMD (2, 3)",
                 kernel->environment.exec_mode);

@@ -14,6 +14,7 @@ struct kernel {
   struct kernel_resources resources;
   struct kernel_environment environment; // all zero for a bare kernel
   uint32_t shape;                        // bits of enum kernel_shape
+  struct kernel_needs needs;             // all zero if it was linked without the passes
   struct placement placement;
   _Atomic uint64_t last_residency; // what kernel_resident_teams was last asked, and its answer
   // Of its target construct. A copy, since an inline function's may be in another library.

@@ -9,6 +9,7 @@
 #include "observe/observer.h"
 #include "services/services.h"
 #include "support/array.h"
+#include "support/process_state.h"
 #include "support/report.h"
 
 #include <assert.h>
@@ -42,13 +43,12 @@ static enum status load_on_queue(struct image *image, struct image_bytes bytes,
   struct plugin_image *handle;
   TRY(device->plugin->load_image(device->handle, bytes_of(image), &handle));
   image->handle = handle;
-  observe_image_load(device->number, bytes_of(image));
   TRY(services_finish_image(device->services, queue->handle, handle));
   TRY(globals_connect(image, queue));
   queue->has_work = true;
   TRY(device->plugin->run_constructors(image->handle, queue->handle));
   TRY(queue_wait(queue));
-  image->is_constructed = true;
+  image->needs_destruction = device->plugin->has_destructors(handle);
   return STATUS_OK;
 }
 
@@ -68,9 +68,9 @@ static enum status load(struct image *image) {
 }
 
 static enum status run_destructors(struct image *image) {
-  if (!image->is_constructed)
+  if (!image->needs_destruction)
     return STATUS_OK;
-  image->is_constructed = false;
+  image->needs_destruction = false;
   struct queue *queue;
   TRY(queue_borrow(image->device, &queue));
   queue->has_work = true;
@@ -93,7 +93,6 @@ static void unload(struct image *image) {
   if (image->handle) {
     globals_disconnect(image);
     kernels_destroy(image);
-    observe_image_unload(image->device->number, bytes_of(image));
     image->device->plugin->unload_image(image->handle);
   }
   if (image->elf.elf)
@@ -126,6 +125,8 @@ static enum status add_image(struct device *device, const struct library *librar
     link = &(*link)->next;
   *link = image;
   note_refusals(device);
+  // This comes due before the library unregisters, which tells an exit from a dlclose.
+  watch_for_exit();
   return STATUS_OK;
 }
 
@@ -141,17 +142,55 @@ static enum status catch_up(struct device *device) {
   return device->refuses_all ? fail("%s", device->images->refusal) : device_start(device);
 }
 
+// Keeps other threads from using or dropping what the observer has yet to hear of. A tool's
+// callback may call routines for any device, so the lock is recursive, and then one for all.
+static pthread_mutex_t *lock_for_news(struct device *device) {
+  static pthread_mutex_t of_all_devices = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  pthread_mutex_t *lock = observed_by_tool() ? &of_all_devices : &device->news_lock;
+  pthread_mutex_lock(lock);
+  return lock;
+}
+
+static struct image *take_unannounced(struct device *device) {
+  pthread_mutex_lock(&device->images_lock);
+  struct image *image = device->images;
+  while (image && (image->is_announced || image->refusal))
+    image = image->next;
+  if (image)
+    image->is_announced = true;
+  pthread_mutex_unlock(&device->images_lock);
+  return image;
+}
+
+// A call from one of the callbacks leaves the rest to the outer call.
+static void announce(struct device *device) {
+  if (device->state != DEVICE_STARTED || device->is_announcing)
+    return;
+  device->is_announcing = true;
+  if (!device->is_announced)
+    observe_device_start(device->number, device->properties);
+  device->is_announced = true;
+  for (const struct image *image; (image = take_unannounced(device));)
+    observe_image_load(device->number, bytes_of(image));
+  device->is_announcing = false;
+  device->announced_serial = device->library_serial;
+}
+
 enum status images_catch_up(struct device *device) {
-  if (device->library_serial == newest_library_serial() && device->state == DEVICE_STARTED &&
-      !device->refuses_all)
+  if (device->announced_serial == newest_library_serial() && !device->refuses_all)
     return STATUS_OK;
+  pthread_mutex_t *news_lock = lock_for_news(device);
   pthread_mutex_lock(&device->images_lock);
   enum status status = catch_up(device);
   pthread_mutex_unlock(&device->images_lock);
+  if (status == STATUS_OK)
+    announce(device);
+  pthread_mutex_unlock(news_lock);
   return status;
 }
 
-void images_drop(struct device *device, const struct library *library) {
+// Null if the device has no image of the library.
+static struct image *take_idle_image(struct device *device, const struct library *library) {
   pthread_mutex_lock(&device->images_lock);
   struct image **link = &device->images;
   while (*link && (*link)->library != library)
@@ -162,23 +201,34 @@ void images_drop(struct device *device, const struct library *library) {
     note_refusals(device);
     while (image->users)
       pthread_cond_wait(&device->image_idle, &device->images_lock);
-    destruct(image);
-    unload(image);
-    free(image);
   }
   pthread_mutex_unlock(&device->images_lock);
+  return image;
 }
 
-static void finish_newest_first(struct image *image) {
+void images_drop(struct device *device, const struct library *library) {
+  struct image *image = take_idle_image(device, library);
   if (!image)
     return;
-  finish_newest_first(image->next);
-  if (image->users == 0)
+  pthread_mutex_t *news_lock = lock_for_news(device);
+  destruct(image);
+  if (image->is_announced)
+    observe_image_unload(device->number, bytes_of(image));
+  unload(image);
+  free(image);
+  pthread_mutex_unlock(news_lock);
+}
+
+static void finish_newest_first(struct image *image, const struct library *library) {
+  if (!image)
+    return;
+  finish_newest_first(image->next, library);
+  if (image->users == 0 && (!library || image->library == library))
     destruct(image);
 }
 
-void images_finish(struct device *device) {
+void images_finish(struct device *device, const struct library *library) {
   pthread_mutex_lock(&device->images_lock);
-  finish_newest_first(device->images);
+  finish_newest_first(device->images, library);
   pthread_mutex_unlock(&device->images_lock);
 }

@@ -12,7 +12,8 @@ enum status images_catch_up(struct device *device);
 // Waits for the library's running regions, and unloads it.
 void images_drop(struct device *device, const struct library *library);
 
-// At exit: runs the destructors of the images that no region is using.
-void images_finish(struct device *device);
+// At exit: runs the destructors of the library's image, or for null of all, unless a region is
+// using it.
+void images_finish(struct device *device, const struct library *library);
 
 #endif

@@ -3,9 +3,13 @@
 #include "images/registry.h"
 
 #include "support/array.h"
+#include "support/process_state.h"
 #include "support/report.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the list
 static struct library *libraries;                        // oldest first
@@ -14,10 +18,18 @@ static _Atomic uint64_t requirements;
 
 uint64_t newest_library_serial(void) { return newest_serial; }
 
+// At exit libraries stay on the list, even one that an exit handler closes.
+static bool is_gone(const struct library *library) {
+  if (!process_is_exiting())
+    return false;
+  uintptr_t page = (uintptr_t)library->descriptor & -(uintptr_t)getpagesize();
+  return msync((void *)page, 1, MS_ASYNC) != 0 && errno == ENOMEM;
+}
+
 const struct library *library_after(uint64_t serial) {
   pthread_mutex_lock(&lock);
   const struct library *library = libraries;
-  while (library && library->serial <= serial)
+  while (library && (library->serial <= serial || is_gone(library)))
     library = library->next;
   pthread_mutex_unlock(&lock);
   return library;
@@ -26,7 +38,8 @@ const struct library *library_after(uint64_t serial) {
 void each_library(void (*callback)(const struct library *library, void *context), void *context) {
   pthread_mutex_lock(&lock);
   for (const struct library *library = libraries; library; library = library->next)
-    callback(library, context);
+    if (!is_gone(library))
+      callback(library, context);
   pthread_mutex_unlock(&lock);
 }
 
@@ -57,11 +70,23 @@ void registry_add(const struct library_descriptor *descriptor) {
   pthread_mutex_unlock(&lock);
 }
 
-struct library *registry_take(const struct library_descriptor *descriptor) {
-  pthread_mutex_lock(&lock);
+static struct library **link_to(const struct library_descriptor *descriptor) {
   struct library **link = &libraries;
   while (*link && (*link)->descriptor != descriptor)
     link = &(*link)->next;
+  return link;
+}
+
+const struct library *registry_find(const struct library_descriptor *descriptor) {
+  pthread_mutex_lock(&lock);
+  const struct library *library = *link_to(descriptor);
+  pthread_mutex_unlock(&lock);
+  return library;
+}
+
+struct library *registry_take(const struct library_descriptor *descriptor) {
+  pthread_mutex_lock(&lock);
+  struct library **link = link_to(descriptor);
   struct library *library = *link;
   if (library)
     *link = library->next;

@@ -18,6 +18,8 @@ struct library {
 };
 
 void registry_add(const struct library_descriptor *descriptor);
+// Null if it is not on the list.
+const struct library *registry_find(const struct library_descriptor *descriptor);
 // Takes the library off the list, if it is there. Destroy it once no device has its image.
 struct library *registry_take(const struct library_descriptor *descriptor);
 void library_destroy(struct library *library);

@@ -59,17 +59,6 @@ static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count
   return threads;
 }
 
-static uint32_t wanted_threads(const struct kernel *kernel,
-                               const struct kernel_arguments *arguments) {
-  if (arguments->threads[0] > 0)
-    return (uint32_t)arguments->threads[0];
-  uint32_t limit = arguments->teams[0] >= 0 ? default_teams_thread_limit() : 0;
-  if (limit)
-    return limit;
-  bool may_shrink = arguments->teams[0] == 0 && default_team_count() == 0;
-  return default_threads(kernel, may_shrink ? arguments->trip_count : 0);
-}
-
 // A generic kernel's main thread has a wave of its own.
 static uint32_t block_for(const struct kernel *kernel, uint32_t threads) {
   uint64_t wave = kernel->resources.wave_size;
@@ -77,6 +66,22 @@ static uint32_t block_for(const struct kernel *kernel, uint32_t threads) {
   if (!(kernel->environment.exec_mode & EXEC_MODE_SPMD))
     block += wave;
   return smaller(block, largest_block(kernel));
+}
+
+// What the passes added to the kernel's bound is for threads that the program asks for.
+static uint32_t choose_block(const struct kernel *kernel,
+                             const struct kernel_arguments *arguments) {
+  if (arguments->threads[0] > 0)
+    return block_for(kernel, (uint32_t)arguments->threads[0]);
+  uint32_t limit = arguments->teams[0] >= 0 ? default_teams_thread_limit() : 0;
+  if (limit)
+    return block_for(kernel, limit);
+  bool may_shrink = arguments->teams[0] == 0 && default_team_count() == 0;
+  uint32_t block =
+      block_for(kernel, default_threads(kernel, may_shrink ? arguments->trip_count : 0));
+  if (kernel->needs.default_block)
+    block = smaller(block, kernel->needs.default_block);
+  return larger(block, block_for(kernel, kernel->needs.most_threads));
 }
 
 // A loop's chunks go one to a team until the device is busy, since nothing says how long one takes.
@@ -106,10 +111,21 @@ static uint64_t chunk_size(const struct kernel *kernel, uint32_t block) {
   return kernel->resources.thread_per_wave ? parts(block, kernel->resources.wave_size) : block;
 }
 
+// clang computes a trip count without asking whether the loop runs at all. If an int loop starts
+// past its end by `excess`, that gives (2^32 - excess) / step, and for wider indexes even more.
+static bool may_be_empty(uint64_t trip_count) {
+  enum { LARGEST_STEP = 1 << 12, LARGEST_EXCESS = 1 << 20 };
+  if (trip_count >= UINT32_MAX / 2)
+    return true;
+  return trip_count == 0 ||
+         (UINT32_MAX / trip_count <= LARGEST_STEP && UINT32_MAX % trip_count < LARGEST_EXCESS);
+}
+
 static uint64_t default_teams(struct kernel *kernel, const struct launch *launch,
                               uint64_t trip_count) {
   uint64_t resident = kernel_resident_teams(kernel, launch->threads[0], launch->dynamic_lds);
-  if (trip_count == 0)
+  // These start quickly, and also keep the device busy if the loop is as long as it seems.
+  if (may_be_empty(trip_count))
     return resident;
   uint64_t chunks = parts(trip_count, chunk_size(kernel, launch->threads[0]));
   struct spread spread = spread_of(kernel, resident);
@@ -155,7 +171,7 @@ enum status choose_grid(struct kernel *kernel, const struct kernel_arguments *ar
   *launch = (struct launch){kernel->handle, {1, 1, 1}, {1, 1, 1}, .dynamic_lds = dynamic_lds};
   if (kernel->environment.exec_mode == 0)
     return take_bare_grid(kernel, arguments, launch);
-  launch->threads[0] = block_for(kernel, wanted_threads(kernel, arguments));
+  launch->threads[0] = choose_block(kernel, arguments);
   // An AMD dispatch counts its lanes in 32 bits.
   uint64_t most_teams = smaller(device->max_teams, UINT32_MAX / launch->threads[0]);
   launch->teams[0] = smaller(wanted_teams(kernel, arguments, launch), most_teams);

@@ -27,18 +27,16 @@ static enum status grow_launch_environment(struct queue *queue, size_t capacity)
 }
 
 // Without a reduction across teams the kernel never looks, and gets what LLVM's host passes.
-enum status find_launch_environment(struct queue *queue,
-                                    const struct kernel_environment *environment,
+enum status find_launch_environment(struct queue *queue, const struct kernel *kernel,
                                     const struct launch *launch, uint64_t *argument) {
+  const struct kernel_environment *environment = &kernel->environment;
   *argument = UINT64_MAX;
   if (environment->reduction_data_size <= 0 || environment->reduction_buffer_length <= 0)
     return STATUS_OK;
-  // device_info.full_launch_environment promises a record for each team.
-  size_t record_size = (size_t)environment->reduction_data_size;
-  size_t records = (size_t)environment->reduction_buffer_length;
-  if (launch->teams[0] > records)
-    records = launch->teams[0];
-  size_t size = records * record_size;
+  size_t records = kernel->image->has_record_for_each_team
+                       ? launch->teams[0]
+                       : (size_t)environment->reduction_buffer_length;
+  size_t size = records * (size_t)environment->reduction_data_size;
   if (size > queue->reduction_capacity)
     TRY(grow_launch_environment(
         queue, size > SMALLEST_REDUCTION_BUFFER ? size : SMALLEST_REDUCTION_BUFFER));

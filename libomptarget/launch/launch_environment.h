@@ -4,11 +4,10 @@
 #define OMPWAVE_LAUNCH_ENVIRONMENT_H
 
 #include "device/queue.h"
-#include "ompwave/kernel_abi.h"
+#include "images/kernel.h"
 
 // The argument's value for this launch, which is to be the queue's next.
-enum status find_launch_environment(struct queue *queue,
-                                    const struct kernel_environment *environment,
+enum status find_launch_environment(struct queue *queue, const struct kernel *kernel,
                                     const struct launch *launch, uint64_t *argument);
 
 #endif

@@ -53,6 +53,7 @@ static struct observed_operation *observe_launch(const struct region *region,
           .kernel = kernel->name,
           .launch = launch,
           .resources = &kernel->resources,
+          .needs = kernel->needs.flags,
           .exec_mode = kernel->environment.exec_mode,
           .requested_teams = arguments->teams[0] < 0 ? 1 : (uint32_t)arguments->teams[0],
           .requested_threads = arguments->threads[0] < 0 ? 0 : (uint32_t)arguments->threads[0],
@@ -61,10 +62,25 @@ static struct observed_operation *observe_launch(const struct region *region,
 
 // clang calls through a function pointer as it is, so one that a region captures is translated
 // here.
-static uint64_t argument_value(const struct region *region, const struct map_item *item) {
+static enum status find_argument(const struct kernel *kernel, const struct map_item *item,
+                                 uint64_t *value) {
+  const void *address = item_on_device(item);
+  *value = (uintptr_t)address;
   if (item->mapping || !item_is_mapped(item))
-    return (uintptr_t)item_on_device(item);
-  return globals_translate_function(region->kernel->image, item_on_device(item));
+    return STATUS_OK;
+  struct device *device = kernel->image->device;
+  uint64_t own = globals_find_function(kernel->image, address);
+  uint64_t function = own ? own : globals_find_function_anywhere(device, address);
+  if (!function)
+    return STATUS_OK;
+  *value = function;
+  if (own || kernel->resources.may_call_out)
+    return STATUS_OK;
+  return fail("kernel %s cannot call an indirect function of another library%s", kernel->name,
+              device->plugin->allow_calls_out
+                  ? ", which may need more registers than it has: open that library before the "
+                    "device's first use, and keep the kernel's teams to 512 threads"
+                  : " on this device: link the function into the same library");
 }
 
 static enum status launch_kernel(struct region *region, const struct kernel_arguments *arguments) {
@@ -73,12 +89,11 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   struct launch launch;
   TRY(choose_grid(region->kernel, arguments, &launch));
   uint64_t values[1 + arguments->count];
-  TRY(find_launch_environment(queue, &region->kernel->environment, &launch,
-                              &values[launch.argument_count++]));
+  TRY(find_launch_environment(queue, region->kernel, &launch, &values[launch.argument_count++]));
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_KERNEL_ARGUMENT)
       // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a mapper's items are never arguments
-      values[launch.argument_count++] = argument_value(region, &construct->items[i]);
+      TRY(find_argument(region->kernel, &construct->items[i], &values[launch.argument_count++]));
   launch.arguments = values;
 
   if (settings()->synchronous_regions)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Target tasks, which libomp schedules. The runtime wraps libomp's calls that create and submit
-// them, for two ends: to let them finish before their code goes away, and to run a chain of them
-// (see task_chain.h) as one task, on one queue and with one wait. The wrappers see the program's
-// calls only if libomptarget comes before libomp in the look-up order.
+// them: to run them on its own threads (see carrier.h), to let them finish before their code goes
+// away, and to run a chain of them (see task_chain.h) on one queue and with one wait. The wrappers
+// see the program's calls only if libomptarget comes before libomp in the look-up order.
 #ifndef OMPWAVE_TARGET_TASK_H
 #define OMPWAVE_TARGET_TASK_H
 
@@ -10,6 +10,9 @@
 #include <stddef.h>
 
 struct region;
+
+// Call for every nowait construct, to notice one whose task went past the wrappers.
+void target_task_note_nowait(void);
 
 // Call at the start of a nowait target region. Gives what this thread's task has kept, or null.
 struct region *target_task_begin_region(void);

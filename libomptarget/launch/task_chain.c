@@ -120,6 +120,11 @@ void chain_close_all(const void *parent) {
   pthread_mutex_unlock(&lock);
 }
 
+void chains_forget(void) {
+  pthread_mutex_init(&lock, NULL);
+  open_count = 0;
+}
+
 struct chain_member *chain_take(struct chain *chain) {
   pthread_mutex_lock(&lock);
   struct chain_member *members = chain->first;

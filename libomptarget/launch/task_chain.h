@@ -8,6 +8,7 @@
 #ifndef OMPWAVE_TASK_CHAIN_H
 #define OMPWAVE_TASK_CHAIN_H
 
+#include "ompwave/ident.h"
 #include "ompwave/task_abi.h"
 
 #include <stdbool.h>
@@ -16,17 +17,19 @@ enum { MOST_CHAIN_DEPENDENCES = 8 };
 
 // What a task is submitted with.
 struct submission {
+  const struct ident *ident;
+  int32_t thread;
   const void *parent;
   int default_device;
   int32_t count;
-  const struct dependence *dependences;
+  struct dependence *dependences;
 };
 
 struct chain_member {
   struct chain_member *next;
 };
 
-// It belongs to its first task. Its fields are guarded by a lock in task_chain.c.
+// It belongs to its carrier. Its fields are guarded by a lock in task_chain.c.
 struct chain {
   const void *parent;
   int default_device;
@@ -42,10 +45,13 @@ bool any_chain_is_open(void);
 // join, and is then true. Otherwise closes the chains that the task comes after.
 bool chain_join(const struct submission *submission, struct chain_member *member);
 
-// Lets later tasks join one that has joined none, if its dependences allow. `chain` is all zero.
+// Lets later tasks join one that has joined none, if its dependences allow.
 void chain_open(struct chain *chain, const struct submission *submission);
 
 void chain_close_all(const void *parent);
+
+// In the child of a fork, which has none of the threads that ran the chains.
+void chains_forget(void);
 
 // The members that have joined since the last call, in order.
 struct chain_member *chain_take(struct chain *chain);

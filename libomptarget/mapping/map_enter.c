@@ -68,10 +68,22 @@ static struct mapping *find_pointer(const struct construct *construct,
   return mapping && mapping_contains(mapping, item->base, sizeof(void *)) ? mapping : NULL;
 }
 
+// For the report of a fault. A kernel that gets the section as an argument needs no pointer to it.
+static void note_absent_pointer(const struct construct *construct, const struct map_item *item) {
+  for (size_t i = 0; i < construct->count; i++) {
+    const struct map_item *section = &construct->items[i];
+    if (section->begin == item->begin && section->mapping && section->size &&
+        item_is_mapped(section) && !(section->type & MAP_KERNEL_ARGUMENT))
+      section->mapping->absent_pointer = item->base;
+  }
+}
+
 // A pointer comes in three forms: with its object, as an item of its own, and as a lambda's
 // capture, which is a literal.
 static enum status attach(struct construct *construct, const struct map_item *item) {
   struct mapping *pointer = find_pointer(construct, item), *pointee = item->mapping;
+  if (!pointer && item->type & MAP_ATTACH)
+    note_absent_pointer(construct, item);
   if (!pointer || pointer->device == pointer->host)
     return STATUS_OK;
   if (!item_is_mapped(item))

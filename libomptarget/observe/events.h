@@ -52,6 +52,7 @@ struct launch_facts {
   const char *kernel; // lasts until the region ends
   const struct launch *launch;
   const struct kernel_resources *resources;
+  uint32_t needs;             // the flags of struct kernel_needs
   uint8_t exec_mode;          // 0 for a bare kernel
   uint32_t requested_teams;   // 0 if the construct does not say
   uint32_t requested_threads; // likewise

@@ -127,12 +127,16 @@ void info_launch(const struct observed_operation *operation, const struct launch
   if (settings()->kernel_trace)
     report("device %d: kernel=%s mode=%s teams=%" PRIu64 " threads=%" PRIu64
            " requested_teams=%u requested_threads=%u trip_count=%" PRIu64
-           " vgprs=%u sgprs=%u lds=%u scratch=%u%s",
+           " vgprs=%u sgprs=%u lds=%u scratch=%u%s%s%s%s%s%s",
            device, facts->kernel, mode_name(facts->exec_mode), operation->kernel.teams,
            operation->kernel.threads, facts->requested_teams, facts->requested_threads,
            facts->trip_count, uses->vector_registers, uses->scalar_registers,
            uses->lds_bytes + facts->launch->dynamic_lds, uses->scratch_bytes,
-           uses->dynamic_stack ? "+stack" : "");
+           uses->dynamic_stack ? "+stack" : "", facts->needs & KERNEL_WAITS ? " waits" : "",
+           facts->needs & KERNEL_ALLOCATES ? " allocates" : "",
+           facts->needs & KERNEL_PRINTS ? " prints" : "",
+           facts->needs & KERNEL_NESTS ? " nests" : "",
+           facts->needs & KERNEL_HAS_TASKS ? " has-tasks" : "");
   if (asked_for(INFO_LAUNCH))
     report("device %d: launch %s: %" PRIu64 " teams of %" PRIu64 " threads in %s mode", device,
            facts->kernel, operation->kernel.teams, operation->kernel.threads,

@@ -69,6 +69,8 @@ void observer_start(void) {
   pthread_once(&once, start_listeners);
 }
 
+bool observed_by_tool(void) { return tool_listens(); }
+
 void observer_stop(void) {
   observer_has_listeners = false;
   profile_close();

@@ -22,6 +22,9 @@ static inline bool observed(void) {
   return __builtin_expect(atomic_load_explicit(&observer_has_listeners, memory_order_relaxed), 0);
 }
 
+// Whether one of the listeners is an OMPT tool.
+bool observed_by_tool(void);
+
 // These four are called whether or not anybody listens. `properties` lasts until the device ends.
 void observe_device_start(int device, const struct device_properties *properties);
 void observe_device_end(int device);

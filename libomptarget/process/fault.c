@@ -94,6 +94,42 @@ static void keep_if_nearest(struct mapping *mapping, void *context) {
     nearest->mappings[nearest->count++] = mapping;
 }
 
+// clang 19 maps the pointer in map(v->data[0:n]) too. Later ones follow OpenMP, by which v keeps
+// its host value. Without the fault's page, any such section of a running region is a suspect.
+struct suspects {
+  const struct device_fault *fault;
+  size_t count;
+};
+
+static void report_if_pointer_is_absent(struct mapping *mapping, void *context) {
+  struct suspects *suspects = context;
+  const struct device_fault *fault = suspects->fault;
+  uintptr_t pointer = (uintptr_t)mapping->absent_pointer;
+  bool is_suspect = fault->has_address ? pointer / PAGE_SIZE == fault->address / PAGE_SIZE
+                                       : mapping->counts[COUNT_REGIONS] > 0;
+  if (!pointer || !is_suspect || suspects->count++ >= MOST_NEAREST)
+    return;
+  report("  %s is mapped, but the pointer to it, at %p, is not",
+         describe_variable(mapping->name, mapping->host, mapping->size).text,
+         mapping->absent_pointer);
+  struct source_location section = variable_location(mapping->name);
+  const char *bracket = memrchr(section.name, '[', (size_t)section.name_length);
+  int length = bracket ? (int)(bracket - section.name) : 0;
+  if (length)
+    report("  if the kernel reads that pointer, add map(%.*s) beside the section", length,
+           section.name);
+  else
+    report("  if the kernel reads that pointer, map it too: add map(v->data) beside "
+           "map(v->data[0:n])");
+}
+
+static void report_absent_pointers(struct mapping_table *table, const struct device_fault *fault) {
+  if (!try_lock(&table->lock))
+    return;
+  mapping_table_each(table, report_if_pointer_is_absent, &(struct suspects){.fault = fault});
+  pthread_mutex_unlock(&table->lock);
+}
+
 static void report_variables(struct mapping_table *table, uint64_t page) {
   if (page < NEAR_NULL) {
     report("  that is a null pointer, or a small offset from one");
@@ -150,6 +186,8 @@ void report_fault(void *context, const struct device_fault *fault) {
   else
     report("%s on device %d (%s)", fault->cause, device->number, name);
   report_kernels(device, fault);
+  if (!has_stop)
+    report_absent_pointers(&device->mappings, fault);
   if (fault->has_address && !has_stop)
     report_variables(&device->mappings, fault->address / PAGE_SIZE * PAGE_SIZE);
   end_program(has_stop && stop.is_exit ? stop.exit_status : EXIT_FAILURE);

@@ -75,6 +75,21 @@ static const char *read_path(const char *name) {
   return strndup(text, length);
 }
 
+// These are libomp's variables, and it reports bad values.
+static uint32_t read_helper_threads(void) {
+  const char *switch_text = value_of("LIBOMP_USE_HIDDEN_HELPER_TASK");
+  const char *count_text = value_of("LIBOMP_NUM_HIDDEN_HELPER_THREADS");
+  bool is_on = true;
+  uint64_t count = DEFAULT_HELPER_THREADS;
+  if (switch_text)
+    parse_switch(switch_text, &is_on);
+  if (count_text)
+    parse_size(count_text, &count);
+  if (!is_on)
+    return 0;
+  return count < MOST_HELPER_THREADS ? (uint32_t)count : MOST_HELPER_THREADS;
+}
+
 static void read_environment(void) {
   static const char *const policies[] = {[OFFLOAD_DEFAULT] = "default",
                                          [OFFLOAD_MANDATORY] = "mandatory",
@@ -96,6 +111,7 @@ static void read_environment(void) {
   read_mask("LIBOMPTARGET_INFO", &values.info);
   read_switch("LIBOMPTARGET_KERNEL_TRACE", &values.kernel_trace);
   values.profile = read_path("LIBOMPTARGET_PROFILE");
+  values.helper_threads = read_helper_threads();
 }
 
 const struct settings *settings(void) {

@@ -12,6 +12,8 @@ enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
 // way, or in pinned host memory that the kernel uses in place.
 enum small_maps { SMALL_MAPS_AUTO, SMALL_MAPS_DEVICE, SMALL_MAPS_HOST };
 
+enum { DEFAULT_HELPER_THREADS = 8, MOST_HELPER_THREADS = 16 };
+
 // A size of 0 means that the variable is not set, unless the field says otherwise.
 struct settings {
   enum offload_policy offload; // OMP_TARGET_OFFLOAD
@@ -27,6 +29,7 @@ struct settings {
   uint32_t info;               // LIBOMPTARGET_INFO
   bool kernel_trace;           // LIBOMPTARGET_KERNEL_TRACE
   const char *profile;         // LIBOMPTARGET_PROFILE, or null
+  uint32_t helper_threads;     // LIBOMP_NUM_HIDDEN_HELPER_THREADS and LIBOMP_USE_HIDDEN_HELPER_TASK
 };
 
 // The first call reads the environment. It reports each bad value and goes on without it.

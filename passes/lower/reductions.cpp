@@ -87,6 +87,7 @@ Words::Words(Function &function, Type *type) {
   combiner->addFnAttr(Attribute::AlwaysInline);
   combiner->setConvergent();
   combiner->setDoesNotThrow();
+  combiner->addFnAttr(Attribute::NoProfile);
   for (StringRef name : {"target-cpu", "target-features", "denormal-fp-math-f32"})
     if (function.hasFnAttribute(name))
       combiner->addFnAttr(function.getFnAttribute(name));

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 // What a node may lead to: the waiting function, or a cycle of calls.
 enum trait { WAITS, RECURSES, TRAIT_COUNT };
@@ -21,6 +22,8 @@ struct node {
   size_t size;
   uint64_t target; // of a word
   bool has[TRAIT_COUNT];
+  uint64_t frame, stack; // a function's own bytes of stack, and those of its deepest chain of calls
+  bool is_measured;
 };
 
 struct graph {
@@ -33,10 +36,9 @@ static int compare_nodes(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
-static bool has_at(const struct graph *graph, uint64_t address, enum trait trait) {
+static struct node *node_at(const struct graph *graph, uint64_t address) {
   const struct node key = {.address = address};
-  const struct node *node = bsearch(&key, graph->nodes, graph->count, sizeof key, compare_nodes);
-  return node && node->has[trait];
+  return bsearch(&key, graph->nodes, graph->count, sizeof key, compare_nodes);
 }
 
 static uint32_t word_at(const struct node *function, size_t offset) {
@@ -50,19 +52,65 @@ static uint32_t word_at(const struct node *function, size_t offset) {
 static bool may_read_pc(uint32_t word) { return (word & 0xff8000ff) == 0xbe800000; }
 static bool adds_literal(uint32_t word) { return (word & 0xff80ff00) == 0x8000ff00; } // s_add_u32
 
-static bool refers_to(const struct graph *graph, const struct node *node, enum trait trait) {
+// Gives one node after another that `node` refers to, and then null. `*pc` starts at 0.
+static struct node *next_target(const struct graph *graph, const struct node *node, size_t *pc) {
   if (!node->code)
-    return has_at(graph, node->target, trait);
+    return (*pc)++ ? NULL : node_at(graph, node->target);
   enum { FARTHEST_ADD = 8 }; // gfx12 has up to two instructions in between
-  for (size_t pc = 4; pc < node->size; pc += 4) {
-    if (!may_read_pc(word_at(node, pc - 4)))
+  while ((*pc += 4) < node->size) {
+    if (!may_read_pc(word_at(node, *pc - 4)))
       continue;
-    for (size_t add = pc; add <= pc + FARTHEST_ADD; add += 4)
-      if (adds_literal(word_at(node, add)) &&
-          has_at(graph, node->address + pc + (int32_t)word_at(node, add + 4), trait))
-        return true;
+    for (size_t add = *pc; add <= *pc + FARTHEST_ADD; add += 4) {
+      uint64_t address = node->address + *pc + (int32_t)word_at(node, add + 4);
+      if (adds_literal(word_at(node, add)) && node_at(graph, address))
+        return node_at(graph, address);
+    }
   }
+  return NULL;
+}
+
+static bool refers_to(const struct graph *graph, const struct node *node, enum trait trait) {
+  size_t pc = 0;
+  for (const struct node *target; (target = next_target(graph, node, &pc));)
+    if (target->has[trait])
+      return true;
   return false;
+}
+
+// A cycle counts once.
+static uint64_t measure_stack(const struct graph *graph, struct node *node) {
+  if (node->is_measured)
+    return node->stack;
+  node->is_measured = true;
+  uint64_t deepest = 0;
+  size_t pc = 0;
+  for (struct node *target; (target = next_target(graph, node, &pc));) {
+    uint64_t stack = measure_stack(graph, target);
+    deepest = MAX(deepest, stack);
+  }
+  return node->stack = node->frame + deepest;
+}
+
+// The link step has the compiler list each function's address and, in LEB128, the size of its
+// frame.
+static void read_frames(const struct elf_image *image, const struct graph *graph) {
+  const void *section;
+  size_t size;
+  if (!elf_image_find_section(image, ".stack_sizes", &section, &size) || !section)
+    return;
+  const unsigned char *next = section, *end = next + size;
+  for (uint64_t address; (size_t)(end - next) > sizeof address;) {
+    memcpy(&address, next, sizeof address);
+    next += sizeof address;
+    uint64_t frame = 0;
+    bool has_more = true;
+    for (unsigned shift = 0; has_more && next < end && shift < 32; shift += 7, next++) {
+      frame |= (uint64_t)(*next & 0x7f) << shift;
+      has_more = *next & 0x80;
+    }
+    if (node_at(graph, address))
+      node_at(graph, address)->frame = frame;
+  }
 }
 
 // Spreads the trait to the callers of nodes that have it. Or, if `value` is false, takes it from
@@ -93,7 +141,7 @@ static bool read_function(const struct elf_image *image, const GElf_Shdr *table,
     return false;
   *node = (struct node){
       symbol.st_value, name, image->start + text.sh_offset + offset, symbol.st_size,
-      .has = {[WAITS] = strcmp(name, WAITING_FUNCTION_SYMBOL) == 0, [RECURSES] = true}};
+      .has = {[WAITS] = strstr(name, WAITING_FUNCTION_SYMBOL) == name, [RECURSES] = true}};
   return true;
 }
 
@@ -129,30 +177,56 @@ static enum status read_graph(const struct elf_image *image, struct graph *graph
   return STATUS_OK;
 }
 
-// A kernel that calls through a pointer has a dynamic stack, and may get the pointer from any table
-// of virtual or indirect functions.
-static void mark_indirect_callers(struct code_object *object, const struct graph *graph) {
-  bool table_waits = false;
-  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
-    table_waits |= node->has[WAITS] && !node->code;
-  for (size_t i = 0; i < object->kernel_count; i++)
-    if (table_waits && object->kernels[i].resources.dynamic_stack)
-      object->kernels[i].resources.thread_per_wave = true;
+// The code does not tell a call from the taking of an address. But a program takes none of a
+// construct's parts, and if it does of a routine that waits, that stops with a message.
+static bool may_be_behind_pointer(const struct node *node) {
+  static const char *const prefixes[] = {"__omp", "__kmpc_", "omp_",
+                                         "_omp_", ".omp",    "__cxa_guard_"};
+  for (size_t i = 0; node->code && i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strstr(node->name, prefixes[i]) == node->name)
+      return false;
+  return !node->code || !strstr(node->name, "omp_outlined");
 }
 
+// A kernel that calls through a pointer has a dynamic stack. Any kernel may have stored that
+// pointer.
+//
 // clang declares that the body of a region or task never recurses, and the optimiser concludes the
 // same of its callees. So the metadata misses any recursion that passes through such a body.
 static void mark_kernels(struct code_object *object, const struct graph *graph) {
-  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
-    const struct kernel_metadata *kernel = node->code && (node->has[WAITS] || node->has[RECURSES])
-                                               ? code_object_kernel(object, node->name)
-                                               : NULL;
+  bool any_waits = false;
+  for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+    any_waits |= node->has[WAITS] && may_be_behind_pointer(node);
+  for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    const struct kernel_metadata *kernel =
+        node->code ? code_object_kernel(object, node->name) : NULL;
     if (!kernel)
       continue;
     struct kernel_resources *resources = &object->kernels[kernel - object->kernels].resources;
-    resources->thread_per_wave |= node->has[WAITS];
+    resources->thread_per_wave = node->has[WAITS] || (any_waits && resources->dynamic_stack);
     resources->dynamic_stack |= node->has[RECURSES];
+    // The compiler's figure stops at the first call through a pointer.
+    if (resources->dynamic_stack)
+      resources->scratch_bytes = MAX(resources->scratch_bytes, measure_stack(graph, node));
   }
+}
+
+// The passes have seen the program, and know better. Without them and without symbols, every kernel
+// is taken to wait if any may.
+static enum status read_records(struct code_object *object, bool has_symbols) {
+  const void *bytes;
+  size_t size;
+  bool may_wait =
+      !has_symbols && elf_image_find_section(&object->elf, WAITING_SECTION, &bytes, &size);
+  for (struct kernel_metadata *kernel = object->kernels;
+       kernel < object->kernels + object->kernel_count; kernel++) {
+    struct kernel_needs needs = {
+        .flags = may_wait || kernel->resources.thread_per_wave ? KERNEL_WAITS : 0};
+    TRY(elf_image_read_record(&object->elf, kernel->name, KERNEL_NEEDS_SUFFIX, &needs,
+                              sizeof needs));
+    kernel->resources.thread_per_wave = needs.flags & KERNEL_WAITS;
+  }
+  return STATUS_OK;
 }
 
 enum status follow_calls(struct code_object *object) {
@@ -162,9 +236,14 @@ enum status follow_calls(struct code_object *object) {
     qsort(graph.nodes, graph.count, sizeof *graph.nodes, compare_nodes);
     spread(&graph, WAITS, true);
     spread(&graph, RECURSES, false);
-    mark_indirect_callers(object, &graph);
+    read_frames(&object->elf, &graph);
     mark_kernels(object, &graph);
   }
+  bool has_symbols = false;
+  for (size_t i = 0; i < graph.count; i++)
+    has_symbols |= graph.nodes[i].code != NULL;
+  if (status == STATUS_OK)
+    status = read_records(object, has_symbols);
   free(graph.nodes);
   return status;
 }

@@ -5,6 +5,7 @@
 #include "call_graph.h"
 #include "common/driver.h"
 #include "dispatch.h"
+#include "register_budget.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,6 +116,10 @@ enum status amdgpu_run_constructors(struct plugin_image *image, struct plugin_qu
   return run_if_present(image, queue, "amdgcn.device.init");
 }
 
+bool amdgpu_has_destructors(struct plugin_image *image) {
+  return kernel_named(image, "amdgcn.device.fini") != NULL;
+}
+
 enum status amdgpu_run_destructors(struct plugin_image *image, struct plugin_queue *queue) {
   return run_if_present(image, queue, "amdgcn.device.fini");
 }
@@ -138,6 +143,7 @@ enum status amdgpu_find_kernel(struct plugin_image *image, const char *name,
   if (!*kernel)
     return fail("the image has no kernel '%s'", name);
   *resources = (*kernel)->metadata->resources;
+  resources->may_call_out = has_registers_for_any_callee(&image->object, (*kernel)->metadata);
   resources->max_threads =
       MIN(resources->max_threads, image->device->gpu->properties.max_threads_per_team);
   return STATUS_OK;

@@ -8,6 +8,7 @@
 enum status amdgpu_load_image(struct plugin_device *device, struct image_bytes bytes,
                               struct plugin_image **image);
 enum status amdgpu_run_constructors(struct plugin_image *image, struct plugin_queue *queue);
+bool amdgpu_has_destructors(struct plugin_image *image);
 enum status amdgpu_run_destructors(struct plugin_image *image, struct plugin_queue *queue);
 void amdgpu_unload_image(struct plugin_image *image);
 enum status amdgpu_find_global(struct plugin_image *image, const char *name, void **address,

@@ -170,6 +170,13 @@ void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *ha
       (struct native_handles){.device = (void *)queue->device->gpu->agent.handle, .queue = aql};
 }
 
+void amdgpu_take_back_handles(struct plugin_queue *queue) {
+  assert(queue->lent && in_flight_count(queue) == 0);
+  queue->lent = false;
+  return_hardware_queue(queue->hardware);
+  queue->hardware = NULL;
+}
+
 enum status amdgpu_create_event(struct plugin_device *device, struct plugin_event **event) {
   (void)device;
   *event = calloc(1, sizeof **event);

@@ -31,6 +31,7 @@ enum status amdgpu_create_queue(struct plugin_device *device, struct plugin_queu
 void amdgpu_destroy_queue(struct plugin_queue *queue);
 enum status amdgpu_wait_queue(struct plugin_queue *queue);
 void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles);
+void amdgpu_take_back_handles(struct plugin_queue *queue);
 enum status amdgpu_create_event(struct plugin_device *device, struct plugin_event **event);
 void amdgpu_destroy_event(struct plugin_event *event);
 enum status amdgpu_record_event(struct plugin_queue *queue, struct plugin_event *event);

@@ -8,6 +8,7 @@
 #include "image.h"
 #include "memory.h"
 #include "queue.h"
+#include "register_budget.h"
 #include "target_id.h"
 
 #include <stdio.h>
@@ -31,9 +32,11 @@ const struct plugin amdgpu_plugin = {
     .image_target = amdgpu_image_target,
     .image_fit = amdgpu_image_fit,
     .list_kernels = amdgpu_list_kernels,
+    .allow_calls_out = amdgpu_allow_calls_out,
     .load_image = amdgpu_load_image,
     .run_constructors = amdgpu_run_constructors,
     .run_destructors = amdgpu_run_destructors,
+    .has_destructors = amdgpu_has_destructors,
     .unload_image = amdgpu_unload_image,
     .find_global = amdgpu_find_global,
     .find_kernel = amdgpu_find_kernel,
@@ -48,6 +51,7 @@ const struct plugin amdgpu_plugin = {
     .destroy_queue = amdgpu_destroy_queue,
     .wait_queue = amdgpu_wait_queue,
     .native_handles = amdgpu_native_handles,
+    .take_back_handles = amdgpu_take_back_handles,
     .copy_to_device = amdgpu_copy_to_device,
     .copy_to_host = amdgpu_copy_to_host,
     .copy_between = amdgpu_copy_between,

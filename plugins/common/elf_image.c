@@ -3,6 +3,8 @@
 // open, because the drivers' loaders trust them.
 #include "elf_image.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool inside(uint64_t offset, uint64_t size, uint64_t total) {
@@ -238,6 +240,18 @@ enum status elf_image_write_global(struct elf_image *image, const char *name, co
     return fail("global '%s' has no bytes in the image, so it cannot be set before the load", name);
   memcpy((void *)bytes, value, size);
   return STATUS_OK;
+}
+
+enum status elf_image_read_record(const struct elf_image *image, const char *kernel,
+                                  const char *suffix, void *value, size_t size) {
+  char *name;
+  if (asprintf(&name, "%s%s", kernel, suffix) < 0)
+    return out_of_host_memory();
+  enum status status = STATUS_OK;
+  if (elf_image_find_symbol(image, name, &(struct elf_symbol){0}))
+    status = elf_image_read_global(image, name, value, size);
+  free(name);
+  return status;
 }
 
 bool elf_image_find_section(const struct elf_image *image, const char *name, const void **bytes,

@@ -55,6 +55,10 @@ enum status elf_image_read_global(const struct elf_image *image, const char *nam
 enum status elf_image_write_global(struct elf_image *image, const char *name, const void *value,
                                    size_t size);
 
+// Reads the global whose name is a kernel's with `suffix`. Leaves `value` alone if there is none.
+enum status elf_image_read_record(const struct elf_image *image, const char *kernel,
+                                  const char *suffix, void *value, size_t size);
+
 // False unless there is such a section. `bytes` is null if it takes no room in the file.
 bool elf_image_find_section(const struct elf_image *image, const char *name, const void **bytes,
                             size_t *size);

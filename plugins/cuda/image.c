@@ -215,6 +215,10 @@ enum status cuda_run_constructors(struct plugin_image *image, struct plugin_queu
   return run_array(image, queue, CONSTRUCTORS);
 }
 
+bool cuda_has_destructors(struct plugin_image *image) {
+  return kernel_named(image, function_array_names[DESTRUCTORS].kernel) != NULL;
+}
+
 enum status cuda_run_destructors(struct plugin_image *image, struct plugin_queue *queue) {
   return run_array(image, queue, DESTRUCTORS);
 }

@@ -8,6 +8,7 @@
 enum status cuda_load_image(struct plugin_device *device, struct image_bytes bytes,
                             struct plugin_image **image);
 enum status cuda_run_constructors(struct plugin_image *image, struct plugin_queue *queue);
+bool cuda_has_destructors(struct plugin_image *image);
 enum status cuda_run_destructors(struct plugin_image *image, struct plugin_queue *queue);
 void cuda_unload_image(struct plugin_image *image);
 enum status cuda_find_global(struct plugin_image *image, const char *name, void **address,

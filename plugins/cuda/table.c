@@ -28,6 +28,7 @@ const struct plugin cuda_plugin = {
     .load_image = cuda_load_image,
     .run_constructors = cuda_run_constructors,
     .run_destructors = cuda_run_destructors,
+    .has_destructors = cuda_has_destructors,
     .unload_image = cuda_unload_image,
     .find_global = cuda_find_global,
     .find_kernel = cuda_find_kernel,

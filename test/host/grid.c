@@ -49,6 +49,21 @@ static struct shape one_team(void) {
   return shape;
 }
 
+// With no loop to go by, a launch fills the device.
+static void check_processors(void) {
+  struct shape shape = {0};
+  int processors = 0;
+#pragma omp target teams map(shape, processors)
+#pragma omp parallel
+  {
+    NOTE(shape);
+#pragma omp atomic write
+    processors = omp_get_num_procs();
+  }
+  EXPECT(shape.teams * shape.threads <= processors);
+  EXPECT(shape.teams * shape.threads * 4 >= processors);
+}
+
 int main(int count, char **arguments) {
   struct shape shape = loop_with_clauses(3, 33);
   EXPECT(shape.teams == 3 && shape.threads == 33);
@@ -60,9 +75,10 @@ int main(int count, char **arguments) {
     EXPECT_EQ(shape.threads, strtol(arguments[2], NULL, 10));
     return finish_on_device();
   }
+  check_processors();
   EXPECT_EQ(loop(1).teams, 1);
   shape = loop(3000);
-  EXPECT(shape.teams == 12 || shape.teams == 24); // one for each chunk, of 256 or on NVIDIA 128
+  EXPECT(shape.teams >= 12 && shape.teams <= 3000 / shape.threads + 1); // at most one a chunk
   shape = rows(6);
   EXPECT(shape.teams == 6 && shape.threads >= 64);
   return finish_on_device();

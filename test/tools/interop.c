@@ -58,6 +58,14 @@ int main(int argc, char **argv) {
   EXPECT(first == omp_interop_none && second == omp_interop_none);
 #pragma omp interop destroy(first)
 
+  // A destroyed object gives its queue back.
+  for (int round = 0; round < 20; round++) {
+#pragma omp interop init(targetsync : first) init(targetsync : second)
+    EXPECT(omp_get_interop_ptr(first, omp_ipr_targetsync, NULL) !=
+           omp_get_interop_ptr(second, omp_ipr_targetsync, NULL));
+#pragma omp interop destroy(first) destroy(second)
+  }
+
 #pragma omp interop init(target : first) device(omp_get_initial_device())
   EXPECT(first == omp_interop_none);
   return finish_on_device();

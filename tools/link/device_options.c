@@ -19,6 +19,8 @@ static const struct device_option {
     // nested regions, register allocation across functions would let the inner call overwrite the
     // outer's.
     {.option = "--offload-opt=-enable-ipra=false"},
+    // The AMD plugin adds up the frames behind a call through a pointer, as at -O0.
+    {.option = "--offload-opt=-stack-size-section"},
     // With -g and no -O, clang 19 would optimise code that has full debug information: ptxas
     // refuses it.
     {.option = "--opt-level=O0", .if_given = "--device-debug"},

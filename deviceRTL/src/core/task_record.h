@@ -22,6 +22,7 @@ struct own_loop {
   uint64_t first, last;
   uint64_t chunk;                // 0 for one part for each thread
   uint64_t iteration, chunk_end; // the one that is running, and the last of its chunk
+  uint64_t round;                // the chunks that the thread has had
   bool is_running;
 };
 

@@ -29,18 +29,18 @@ INLINE bool perform(struct access access) {
 INLINE bool perform_locked(struct access access) {
   uint32_t *lock = &locks[(uintptr_t)access.object / 8 % (LOCKS - 1)];
   lanemask lanes = calling_lanes();
-  bool is_done = false, result = false;
-  while (true) {
-    if (!is_done && !__kmpc_impl_atomic_exchange(lock, 1, SCOPE_DEVICE)) {
+  bool result = false;
+  for (lanemask waiting = lanes; waiting;) {
+    bool has_lock = waiting & bit(lane_id()) && !__kmpc_impl_atomic_exchange(lock, 1, SCOPE_DEVICE);
+    if (has_lock) {
       __kmpc_impl_acquire(SCOPE_DEVICE);
       result = perform(access);
       __kmpc_impl_release(SCOPE_DEVICE);
       __kmpc_impl_atomic_store(lock, 0, SCOPE_DEVICE);
-      is_done = true;
     }
-    if (!__kmpc_impl_ballot(lanes, !is_done))
-      return result;
+    waiting &= ~__kmpc_impl_ballot(lanes, has_lock);
   }
+  return result;
 }
 
 // clang uses the hardware's operations wherever it knows an object to be aligned, and those ignore

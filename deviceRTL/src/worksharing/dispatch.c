@@ -28,6 +28,8 @@ KEEP_LDS(loop_is_guided);
 // That loop's number in the high half, and its next chunk or BEING_SET_UP in the low.
 static SHARED uint64_t progress;
 #define BEING_SET_UP UINT32_MAX
+// In a team of one: its loop is still to be handed out.
+#define WHOLE_LOOP_LEFT 1
 
 // The number of the drawn loop that each thread has begun last.
 static SHARED struct {
@@ -181,15 +183,16 @@ INLINE void begin_loop(int32_t schedule, struct range all, int64_t chunk) {
   }
   loop_first = all.first;
   loop_last = all.last;
+  progress = WHOLE_LOOP_LEFT;
 }
 
-// `round` counts the chunks that this thread has had. The chunk is empty if there are no more.
-INLINE struct range next_chunk(uint64_t round, bool *is_last) {
+// The chunk is empty if there are no more.
+INLINE struct range next_chunk(bool *is_last) {
   struct team team = current_team();
   struct own_loop *own = running_own_loop();
   if (own) {
     struct range chunk = find_chunk((struct range){own->first, own->last}, own->chunk, false,
-                                    round * team.size + team.thread, team.size);
+                                    own->round++ * team.size + team.thread, team.size);
     own->iteration = chunk.first;
     own->chunk_end = chunk.last;
     own->is_running = chunk.first <= chunk.last;
@@ -200,7 +203,8 @@ INLINE struct range next_chunk(uint64_t round, bool *is_last) {
   if (team.slots != 1)
     return draw_chunk(team.size, is_last);
   // A team of one gets the loop in one piece, since a region in its body would replace the bounds.
-  return round ? NO_CHUNK : (struct range){loop_first, loop_last};
+  bool is_left = __kmpc_impl_atomic_exchange(&progress, 0, SCOPE_TEAM) == WHOLE_LOOP_LEFT;
+  return is_left ? (struct range){loop_first, loop_last} : NO_CHUNK;
 }
 
 INLINE void wait_for_turn(struct team team) {
@@ -234,7 +238,6 @@ EXTERN void __kmpc_end_ordered(const struct ident *loc, int32_t gtid) {}
 // A loop's state stays until the next one replaces it.
 EXTERN void __kmpc_dispatch_deinit(const struct ident *loc, int32_t gtid) {}
 
-// clang sets a thread's `*stride` to 1 before the loop and never reads it, so it counts the rounds.
 #define DEFINE_DISPATCH(suffix, index, step)                                                       \
   DISPATCH_INIT(suffix, index, step) {                                                             \
     struct range all = {(uint64_t)lower, (uint64_t)upper};                                         \
@@ -242,15 +245,13 @@ EXTERN void __kmpc_dispatch_deinit(const struct ident *loc, int32_t gtid) {}
   }                                                                                                \
   DISPATCH_NEXT(suffix, index, step) {                                                             \
     bool has_last;                                                                                 \
-    index round = (index)(*stride) - 1;                                                            \
-    struct range chunk = next_chunk((uint64_t)round, &has_last);                                   \
+    struct range chunk = next_chunk(&has_last);                                                    \
     if (chunk.first > chunk.last) {                                                                \
       __ompwave_note_last_iteration(*is_last);                                                     \
       return false;                                                                                \
     }                                                                                              \
     *lower = (index)chunk.first;                                                                   \
     *upper = (index)chunk.last;                                                                    \
-    *stride = (step)((uint64_t)round + 2);                                                         \
     *is_last = has_last;                                                                           \
     return true;                                                                                   \
   }                                                                                                \

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A kernel that calls through a pointer is given the registers that its own image's functions need.
+// A function of another image may need more: up to what the compiler allows any function.
+#ifndef OMPWAVE_REGISTER_BUDGET_H
+#define OMPWAVE_REGISTER_BUDGET_H
+
+#include "code_object.h"
+
+// This is in the table.
+enum status amdgpu_allow_calls_out(void *bytes, size_t size);
+
+bool has_registers_for_any_callee(const struct code_object *object,
+                                  const struct kernel_metadata *kernel);
+
+#endif
