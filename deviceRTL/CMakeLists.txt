@@ -9,6 +9,8 @@ set(device_sources
   libc/cxx.c libc/errno.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c
   libc/printf_length.c libc/wide_atomics.c
   regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
+  regions/team_variables.c
+  worksharing/conditional_lastprivate.c worksharing/teams_loop.c
   worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
   worksharing/static_loop.c worksharing/teams_reduction.c
   worksharing/flat_loop.c worksharing/typed_reduction.c

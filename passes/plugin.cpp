@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Puts the passes into the pipelines of the compiler and of the device link. See docs/passes.md.
 #include "lower/lower.h"
+#include "repair/sharing.h"
 #include "support/openmp_ir.h"
 
 #include <llvm/Passes/PassBuilder.h>
@@ -31,6 +32,11 @@ struct Step : PassInfoMixin<Step> {
 
 // On the front end's own IR, one translation unit at a time. Repairs come first.
 static void add_compile_steps(ModulePassManager &steps, OptimizationLevel level) {
+  steps.addPass(Step(repair_teams_loops));
+  steps.addPass(Step(repair_conditional_lastprivates));
+  steps.addPass(Step(repair_task_reductions_of_globals));
+  steps.addPass(Step(repair_main_thread_variables));
+  steps.addPass(Step(repair_team_variables));
   if (level != OptimizationLevel::O0)
     steps.addPass(Step(lower_kernels));
 }

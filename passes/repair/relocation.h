@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Gives a local variable another place, for as long as its function runs.
+#ifndef OMPWAVE_PASSES_RELOCATION_H
+#define OMPWAVE_PASSES_RELOCATION_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+// Makes or releases the new place. The size is a multiple of the variable's alignment.
+using MakePlace = function_ref<Value *(IRBuilder<> &builder, Value *old_place, Value *size)>;
+using ReleasePlace = function_ref<void(IRBuilder<> &builder, Value *place, Value *size)>;
+
+// False for a variable that must stay on the stack, or whose size is not a constant.
+bool can_relocate(const AllocaInst &variable);
+void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release);
+
+} // namespace ompwave
+
+#endif
