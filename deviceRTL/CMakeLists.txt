@@ -42,6 +42,8 @@ set(device_flags
   -Xclang -disable-llvm-passes # opt runs them, below
   "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}"
   "-I${CMAKE_CURRENT_SOURCE_DIR}/src")
+# By this the passes tell the runtime's functions from the program's.
+set(runtime_mark -Xclang -default-function-attr -Xclang ompwave-runtime)
 if(OMPWAVE_SANITIZE)
   list(APPEND device_flags -DOMPWAVE_ASSERTIONS)
 endif()
@@ -97,7 +99,7 @@ function(add_device_bitcode bitcode version vendor)
   set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}")
   set(ir ${device_ir} ${${vendor}_ir})
   add_device_module("${dir}/${name}" ${version} ${vendor} device_sources "${ir}"
-                    ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}")
+                    ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}" ${runtime_mark})
   link_device_modules("${bitcode}" ${version} "${dir}/${name}" "${dir}/${vendor}")
 endfunction()
 

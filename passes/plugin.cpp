@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Puts the passes into the pipelines of the compiler and of the device link. See docs/passes.md.
+#include "link/block_bound.h"
+#include "link/link.h"
+#include "link/needs.h"
 #include "lower/lower.h"
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/openmp_ir.h"
 
-#include <llvm/Passes/PassBuilder.h>
 #if LLVM_VERSION_MAJOR < 22
 #include <llvm/Passes/PassPlugin.h>
 #else
@@ -39,10 +41,24 @@ static void add_compile_steps(ModulePassManager &steps, OptimizationLevel level)
   steps.addPass(Step(repair_team_variables));
   if (level != OptimizationLevel::O0)
     steps.addPass(Step(lower_kernels));
+  steps.addPass(Step(repair_tail_calls));
+  steps.addPass(Step(leave_bounds_open));
 }
 
 static void register_steps(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(add_compile_steps);
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [&builder](ModulePassManager &steps, OptimizationLevel level) {
+        PassBuilder *optimiser = level == OptimizationLevel::O0 ? nullptr : &builder;
+        steps.addPass(Step(repair_tail_calls));
+        steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
+          prepare_kernels(module, optimiser);
+        }));
+      });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &steps, OptimizationLevel /*level*/) {
+        steps.addPass(Step(record_services));
+      });
 }
 
 } // namespace ompwave

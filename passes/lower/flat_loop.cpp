@@ -16,7 +16,7 @@
 
 #include "lower/regions.h"
 #include "lower/static_loop.h"
-#include "lower/tidy.h"
+#include "support/tidy.h"
 #include "support/remarks.h"
 
 namespace ompwave {
@@ -82,11 +82,12 @@ static Value *choose_team(CallInst &fork) {
   IRBuilder<> builder(&fork);
   Value *condition = fork.getArgOperand(FORK_CONDITION);
   Value *threads = fork.getArgOperand(FORK_THREADS);
-  Value *strict =
-      fork.arg_size() > FORK_STRICT ? fork.getArgOperand(FORK_STRICT) : builder.getInt32(0);
   bool is_whole = match(condition, m_One()) && match(threads, m_AllOnes());
   Value *size = call_library(builder, "__ompwave_flat_team_size", builder.getInt32Ty(),
-                             {condition, threads, strict});
+                             {condition, threads});
+  if (fork.arg_size() > FORK_STRICT && !match(fork.getArgOperand(FORK_STRICT), m_Zero()))
+    call_library(builder, "__ompwave_check_strict_size", builder.getVoidTy(),
+                 {condition, threads, size});
   call_library(builder, "__ompwave_begin_flat_region", builder.getVoidTy(),
                {size, builder.getInt32(is_whole)});
   if (!is_whole) {

@@ -5,7 +5,7 @@
 #include "lower/flat_loop.h"
 #include "lower/reductions.h"
 #include "lower/regions.h"
-#include "lower/tidy.h"
+#include "support/tidy.h"
 
 namespace ompwave {
 
@@ -31,10 +31,8 @@ static void lower_spmd_kernel(const Kernel &kernel) {
 void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (Function *body : region_bodies(module))
     join_parts(*body);
-  SmallVector<Function *> entries;
-  for (Function &function : module)
-    if (!function.isDeclaration() && !function.hasOptNone() && function.hasFnAttribute("kernel"))
-      entries.push_back(&function);
+  SmallVector<Function *> entries = kernel_functions(module);
+  erase_if(entries, [](const Function *entry) { return entry->hasOptNone(); });
   for (Function *entry : entries)
     join_parts(*entry);
   for (const Kernel &kernel : kernels_of(module))

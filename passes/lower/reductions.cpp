@@ -10,7 +10,7 @@
 
 #include "lower/regions.h"
 #include "lower/static_loop.h"
-#include "lower/tidy.h"
+#include "support/tidy.h"
 #include "ompwave/grid_values.h"
 #include "support/remarks.h"
 
@@ -100,9 +100,7 @@ SmallVector<Value *> Words::arguments() const {
 
 Value *Words::make_room_for_waves(uint32_t more) const {
   Module &module = *combiner->getParent();
-  // A wave of 64 lanes has a processor's name from gfx9.
-  bool is_wide = combiner->getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9");
-  uint32_t waves = MAX_THREADS_PER_TEAM / (is_wide ? 64 : 32);
+  uint32_t waves = MAX_THREADS_PER_TEAM / wave_size_of(*combiner);
   return lds_variable(module,
                       ArrayType::get(Type::getInt32Ty(module.getContext()), waves * count + more));
 }

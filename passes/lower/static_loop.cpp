@@ -106,17 +106,11 @@ Value *StaticLoop::spread_over_grid(Value *size, Value *lanes) const {
 }
 
 void add_shape(Function &kernel, uint32_t shape) {
-  Module &module = *kernel.getParent();
   std::string name = kernel.getName().str() + KERNEL_SHAPE_SUFFIX;
-  auto *type = Type::getInt32Ty(module.getContext());
-  GlobalVariable *global = module.getNamedGlobal(name);
-  if (!global) {
-    global = new GlobalVariable(module, type, true, GlobalValue::WeakODRLinkage,
-                                ConstantInt::get(type, 0), name);
-    global->setVisibility(GlobalValue::ProtectedVisibility);
-  }
-  global->setInitializer(
-      ConstantInt::get(type, cast<ConstantInt>(global->getInitializer())->getZExtValue() | shape));
+  if (const GlobalVariable *record = kernel.getParent()->getNamedGlobal(name))
+    shape |= cast<ConstantInt>(record->getInitializer())->getZExtValue();
+  add_record(kernel, KERNEL_SHAPE_SUFFIX,
+             ConstantInt::get(Type::getInt32Ty(kernel.getContext()), shape));
 }
 
 } // namespace ompwave

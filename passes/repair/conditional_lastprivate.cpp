@@ -11,7 +11,7 @@
 //   barrier;                                       any = __ompwave_take_latest(latest, &last_x);
 //   if (is_last) original = last_x;                if (is_last && any) original = last_x;
 #include "repair/address_flow.h"
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/remarks.h"
 
 namespace ompwave {

@@ -9,7 +9,7 @@
 #include "repair/address_flow.h"
 #include "repair/callees.h"
 #include "repair/relocation.h"
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/remarks.h"
 
 namespace ompwave {

@@ -5,7 +5,7 @@
 //   count++;                                                   ++*copy;
 //
 // The item can also be a section of a global array, or of the array that a global points to.
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/openmp_ir.h"
 #include "support/remarks.h"
 

@@ -12,12 +12,11 @@
 #include "repair/callees.h"
 #include "repair/communication.h"
 #include "repair/relocation.h"
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/remarks.h"
 
 namespace ompwave {
 
-constexpr unsigned LDS_ADDRESS_SPACE = 3;
 constexpr uint64_t LDS_FOR_KERNEL = 8192; // more would leave room for fewer teams
 
 // The library sees to it that the thread with the last iteration copies out its own.
@@ -45,10 +44,8 @@ static bool is_lastprivate_of_distribute(Instruction &variable) {
 }
 
 static Constant *new_lds(Module &module, uint64_t size, Align alignment) {
-  Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), size);
-  auto *lds = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage,
-                                 UndefValue::get(type), "__ompwave_team_variable", nullptr,
-                                 GlobalValue::NotThreadLocal, LDS_ADDRESS_SPACE);
+  GlobalVariable *lds =
+      lds_variable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), size));
   lds->setAlignment(alignment);
   return ConstantExpr::getAddrSpaceCast(lds, PointerType::getUnqual(module.getContext()));
 }

@@ -12,7 +12,7 @@
 // the teams' main threads, as with `target teams loop`.
 #include "repair/address_flow.h"
 #include "repair/callees.h"
-#include "repair/sharing.h"
+#include "repair/repairs.h"
 #include "support/remarks.h"
 
 namespace ompwave {

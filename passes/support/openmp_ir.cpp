@@ -57,12 +57,55 @@ Value *stack_variable(Function &function, Type *type, const Twine &name) {
 }
 
 GlobalVariable *lds_variable(Module &module, Type *type) {
-  constexpr unsigned LDS = 3; // for both vendors
   auto *variable =
       new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
-                         "ompwave.lds", nullptr, GlobalValue::NotThreadLocal, LDS);
+                         "ompwave.lds", nullptr, GlobalValue::NotThreadLocal, LDS_ADDRESS_SPACE);
   variable->setAlignment(Align(16));
   return variable;
+}
+
+GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value) {
+  auto *record = cast<GlobalVariable>(
+      kernel.getParent()->getOrInsertGlobal((kernel.getName() + suffix).str(), value->getType()));
+  record->setConstant(true);
+  record->setInitializer(value);
+  record->setLinkage(GlobalValue::WeakODRLinkage);
+  record->setVisibility(GlobalValue::ProtectedVisibility);
+  return record;
+}
+
+void set_nvptx_property(Function &kernel, StringRef name, uint32_t value) {
+  if (LLVM_VERSION_MAJOR > 20) {
+    kernel.addFnAttr(("nvvm." + name).str(), utostr(value));
+    return;
+  }
+  LLVMContext &context = kernel.getContext();
+  Metadata *subject = ValueAsMetadata::get(&kernel);
+  Metadata *key = MDString::get(context, name == "maxntid" ? "maxntidx" : name);
+  MDNode *property = MDNode::get(
+      context,
+      {subject, key, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value))});
+  NamedMDNode &list = *kernel.getParent()->getOrInsertNamedMetadata(ANNOTATIONS);
+  for (auto [index, old] : enumerate(list.operands()))
+    if (old->getOperand(0) == subject && old->getOperand(1) == key)
+      return list.setOperand(index, property);
+  list.addOperand(property);
+}
+
+uint32_t wave_size_of(const Function &function) {
+  return function.getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9") ? 64 : 32;
+}
+
+// deviceRTL/CMakeLists.txt sets the attribute.
+bool is_runtime_function(const Function &function) {
+  return function.hasFnAttribute("ompwave-runtime");
+}
+
+bool is_construct_part(const Function &function) {
+  StringRef name = function.getName();
+  return name.contains("omp_outlined") || name.contains(".omp.") ||
+         any_of(ArrayRef<StringRef>{".omp_", "_omp_", "__omp_", ".red_", "ompwave."},
+                [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 bool is_fork(const Value &value) {
@@ -87,6 +130,14 @@ void Kernel::set(Setting setting, int64_t value) const {
   Type *type = ExtractValueInst::getIndexedType(old->getType(), path);
   environment->setInitializer(
       ConstantFoldInsertValueInstruction(old, ConstantInt::getSigned(type, value), path));
+}
+
+SmallVector<Function *> kernel_functions(Module &module) {
+  SmallVector<Function *> kernels;
+  for (Function &function : module)
+    if (!function.isDeclaration() && function.hasFnAttribute("kernel"))
+      kernels.push_back(&function);
+  return kernels;
 }
 
 SmallVector<Kernel> kernels_of(Module &module) {

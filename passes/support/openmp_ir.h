@@ -26,7 +26,24 @@ CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
 Value *stack_variable(Function &function, Type *type, const Twine &name);
 
 // A variable in LDS, which holds junk when a kernel starts.
+constexpr unsigned LDS_ADDRESS_SPACE = 3; // for both vendors
 GlobalVariable *lds_variable(Module &module, Type *type);
+
+// A constant that the host can read, named after the kernel.
+GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value);
+
+// LLVM 19 keeps what it knows of kernels in a list of this name, for both vendors.
+constexpr StringLiteral ANNOTATIONS = "nvvm.annotations";
+// For a directive of PTX, such as maxntid.
+void set_nvptx_property(Function &kernel, StringRef name, uint32_t value);
+
+uint32_t wave_size_of(const Function &function);
+
+// A function of the device library, other than those of the C and C++ libraries.
+bool is_runtime_function(const Function &function);
+
+// A function that clang outlined from a construct, or made for one.
+bool is_construct_part(const Function &function);
 
 // The arguments of __kmpc_parallel_51 and __kmpc_parallel_60.
 enum fork_argument {
@@ -63,6 +80,7 @@ struct Kernel {
   int64_t get(Setting setting) const;
   void set(Setting setting, int64_t value) const;
 };
+SmallVector<Function *> kernel_functions(Module &module); // bare ones too
 SmallVector<Kernel> kernels_of(Module &module);
 
 } // namespace ompwave

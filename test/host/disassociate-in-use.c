@@ -8,6 +8,8 @@
 
 #include <sched.h>
 
+void *llvm_omp_target_alloc_host(size_t size, int device);
+
 int main(void) {
   static int values[4];
   int *stage = llvm_omp_target_alloc_host(sizeof *stage, 0);

@@ -185,12 +185,14 @@ EXTERN_ALWAYS_INLINE void __kmpc_parallel_51(const struct ident *loc, int32_t gt
 
 // The region of a flat loop, whose body the passes have put into the kernel. The link drops the
 // calls that begin and end it if nothing reads what they write.
-EXTERN_INLINE uint32_t __ompwave_flat_team_size(int32_t condition, int32_t thread_count,
-                                                int32_t strict) {
-  struct request request = {condition, thread_count, strict};
-  uint32_t size = MIN(wanted_size(request, (struct icvs){0}), slot_count());
-  check_size(request, size);
-  return size;
+EXTERN_INLINE uint32_t __ompwave_flat_team_size(int32_t condition, int32_t thread_count) {
+  struct request request = {condition, thread_count, false};
+  return MIN(wanted_size(request, (struct icvs){0}), slot_count());
+}
+
+EXTERN_INLINE void __ompwave_check_strict_size(int32_t condition, int32_t thread_count,
+                                               uint32_t size) {
+  check_size((struct request){condition, thread_count, true}, size);
 }
 
 EXTERN_INLINE void __ompwave_begin_flat_region(uint32_t size, int32_t is_whole_block) {

@@ -5,9 +5,6 @@
 
 #include "support/llvm.h"
 
-#include <llvm/Analysis/CGSCCPassManager.h>
-#include <llvm/Analysis/LoopAnalysisManager.h>
-
 namespace ompwave {
 
 // Inlines the calls that `chosen` picks, and those that they bring. False if one could not be, or
@@ -22,18 +19,24 @@ void promote_variables(Function &function);
 // Goes on to the form that LLVM's analyses of loops expect. clang's own shapes are lost.
 void simplify(Function &function);
 
+// What a pipeline of LLVM's passes runs with.
+struct Managers {
+  explicit Managers(PassBuilder &builder);
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+};
+
 // A function's analyses, for as long as it does not change.
-struct Analyses {
+struct Analyses : Managers {
   explicit Analyses(Function &function);
   template <typename Analysis> typename Analysis::Result &get() {
     return functions.getResult<Analysis>(function);
   }
 
   Function &function;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager call_graphs;
-  ModuleAnalysisManager modules;
 };
 
 } // namespace ompwave

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The repairs of who runs a construct, and of who shares a variable. Each file says what it mends.
-#ifndef OMPWAVE_PASSES_SHARING_H
-#define OMPWAVE_PASSES_SHARING_H
+// The repairs of the compiler's faults. Each file says what it mends.
+#ifndef OMPWAVE_PASSES_REPAIRS_H
+#define OMPWAVE_PASSES_REPAIRS_H
 
 #include "support/llvm.h"
 
@@ -13,6 +13,9 @@ void repair_task_reductions_of_globals(Module &module, ModuleAnalysisManager &an
 // These two come last: the others leave them variables to move.
 void repair_main_thread_variables(Module &module, ModuleAnalysisManager &analyses);
 void repair_team_variables(Module &module, ModuleAnalysisManager &analyses);
+
+// At the link too, for objects that were compiled without it.
+void repair_tail_calls(Module &module, ModuleAnalysisManager &analyses);
 
 } // namespace ompwave
 

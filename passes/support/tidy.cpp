@@ -1,25 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Runs LLVM's own utilities and passes on single functions.
-#include "lower/tidy.h"
+#include "support/tidy.h"
 
 #include "support/openmp_ir.h"
 
-#include <llvm/Passes/PassBuilder.h>
-
 namespace ompwave {
 
-// The target's costs are left out, so that both vendors get the same forms.
-Analyses::Analyses(Function &function) : function(function) {
-  static PassBuilder builder;
+Managers::Managers(PassBuilder &builder) {
   builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(call_graphs);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, call_graphs, modules);
 }
 
+// The target's costs are left out, so that both vendors get the same forms.
+static PassBuilder &builder_for_any_target() {
+  static PassBuilder builder;
+  return builder;
+}
+
+Analyses::Analyses(Function &function) : Managers(builder_for_any_target()), function(function) {}
+
 static void run_passes(Function &function, StringRef pipeline) {
   FunctionPassManager passes;
-  cantFail(PassBuilder().parsePassPipeline(passes, pipeline));
+  cantFail(builder_for_any_target().parsePassPipeline(passes, pipeline));
   Analyses analyses(function);
   passes.run(function, analyses.functions);
 }

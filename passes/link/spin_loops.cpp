@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// A loop spins if a thread can go round it for as long as a place in memory keeps its value:
+//
+//   while (atomic_load(&flag) == 0) {}           while (atomic_exchange(&lock, 1)) {}
+//
+// A loop that counts, moves on to another place, or retries with the value that it saw does not.
+#include "link/spin_loops.h"
+
+#include "support/remarks.h"
+#include "support/tidy.h"
+
+#include <llvm/Analysis/CFG.h>
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+static bool is_flush(const Instruction &each) {
+  return isa<FenceInst>(each) || callee_name(each) == "__kmpc_flush";
+}
+
+// An access that sees what another thread writes, and can be repeated to no effect.
+static bool is_poll(const Instruction &each) {
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&each)) {
+    AtomicRMWInst::BinOp operation = update->getOperation();
+    return is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::Or, AtomicRMWInst::And,
+                         AtomicRMWInst::Max, AtomicRMWInst::UMax, AtomicRMWInst::Min,
+                         AtomicRMWInst::UMin},
+                        operation) ||
+           match(update->getValOperand(), m_Zero());
+  }
+  return isa<AtomicCmpXchgInst>(each) ||
+         (isa<LoadInst>(each) && (each.isAtomic() || each.isVolatile()));
+}
+
+// All threads of the team go round such a loop together.
+static bool meets_team(const Instruction &each) {
+  return is_fork(each) || callee_name(each).contains("barrier") ||
+         callee_name(each).contains("sync_block");
+}
+
+namespace {
+
+// What a value has to do with one trip round a loop. The later ones take precedence.
+enum class Change { NONE, POLLED, PROGRESS };
+
+class Trip {
+public:
+  explicit Trip(const Loop &loop) : loop(loop) {
+    for (const BasicBlock *block : loop.blocks())
+      for (const Instruction &each : *block) {
+        has_flush |= is_flush(each);
+        if (const auto *store = dyn_cast<StoreInst>(&each); store && !store->isAtomic())
+          written.insert(store->getPointerOperand()->stripPointerCasts());
+      }
+  }
+
+  // The branch that decides by a poll, on a way round that passes no other kind of exit.
+  const Instruction *find_spin() {
+    using Step = std::pair<const BasicBlock *, const Instruction *>;
+    SmallSetVector<Step, 8> steps;
+    steps.insert({loop.getHeader(), nullptr});
+    for (size_t i = 0; i < steps.size(); i++) {
+      auto [block, polling] = steps[i];
+      const Instruction *branch = block->getTerminator();
+      Change change = branch->getNumSuccessors() > 1 ? change_of(branch->getOperand(0)) : Change::NONE;
+      if (any_of(*block, meets_team) || (change == Change::PROGRESS && goes_on_outside(*block)))
+        continue;
+      if (!polling && change == Change::POLLED)
+        polling = branch;
+      for (const BasicBlock *next : successors(block))
+        if (next == loop.getHeader() && polling)
+          return polling;
+        else if (loop.contains(next))
+          steps.insert({next, polling});
+    }
+    return nullptr;
+  }
+
+private:
+  // An exit to abort() is a time limit.
+  bool goes_on_outside(const BasicBlock &block) const {
+    return any_of(successors(&block), [&](const BasicBlock *next) {
+      return !loop.contains(next) && !isa<UnreachableInst>(next->getTerminator());
+    });
+  }
+
+  Change change_of(const Value *value) {
+    const auto *each = dyn_cast<Instruction>(value);
+    if (!each || !loop.contains(each))
+      return Change::NONE;
+    // A value that is met again on the way to its own answer depends on itself.
+    if (auto [entry, is_new] = known.try_emplace(each, Change::PROGRESS); !is_new)
+      return entry->second;
+    Change change = derive(*each);
+    return known[each] = change;
+  }
+
+  Change derive(const Instruction &each) {
+    if (is_poll(each) || isa<LoadInst>(each)) {
+      const Value *place = each.getOperand(0);
+      if (change_of(place) != Change::NONE || written.contains(place->stripPointerCasts()) ||
+          (isa<AtomicCmpXchgInst>(each) && change_of(each.getOperand(1)) != Change::NONE))
+        return Change::PROGRESS;
+      if (isa<AllocaInst>(getUnderlyingObject(place)))
+        return Change::PROGRESS; // no other thread can write it
+      return is_poll(each) || has_flush ? Change::POLLED : Change::NONE;
+    }
+    if (each.mayReadOrWriteMemory())
+      return Change::PROGRESS;
+    Change most = Change::NONE;
+    for (const Value *operand : each.operand_values())
+      most = std::max(most, change_of(operand));
+    return most;
+  }
+
+  const Loop &loop;
+  bool has_flush = false;
+  SmallPtrSet<const Value *, 8> written;
+  DenseMap<const Instruction *, Change> known;
+};
+
+} // namespace
+
+// The program's functions that poll or flush, and those that call them.
+static SetVector<Function *> polling_functions(Module &module) {
+  SetVector<Function *> polling;
+  for (Function &function : module)
+    if (!is_runtime_function(function) &&
+        any_of(instructions(function),
+               [](const Instruction &each) { return is_poll(each) || is_flush(each); }))
+      polling.insert(&function);
+  for (size_t i = 0; i < polling.size(); i++)
+    for (User *user : polling[i]->users())
+      if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledFunction() == polling[i] &&
+                                                 !is_runtime_function(*call->getFunction()))
+        polling.insert(call->getFunction());
+  return polling;
+}
+
+// Looks at a tidy copy, since at -O0 even std::atomic's load is a call.
+static bool spins(Function &function, const SetVector<Function *> &polling) {
+  constexpr unsigned LARGEST_HELPER = 200; // instructions
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  if (back_edges.empty())
+    return false;
+  ValueToValueMapTy values;
+  Function *copy = CloneFunction(&function, values);
+  copy->removeFnAttr(Attribute::OptimizeNone);
+  inline_calls(*copy, [&](const CallInst &call) {
+    Function *callee = call.getCalledFunction();
+    return !is_runtime_function(*callee) && callee != &function &&
+           (polling.contains(callee) || callee->getInstructionCount() <= LARGEST_HELPER);
+  });
+  simplify(*copy);
+  const Instruction *spin = nullptr;
+  DominatorTree dominators(*copy);
+  LoopInfo loops(dominators);
+  for (const Loop *loop : loops.getLoopsInPreorder())
+    spin = spin ? spin : Trip(*loop).find_spin();
+  if (spin)
+    remark(*spin, "this loop waits for another thread, so its kernel runs one thread on each wave");
+  copy->eraseFromParent();
+  return spin != nullptr;
+}
+
+Globals find_spinning_functions(Module &module) {
+  Globals spinning;
+  const SetVector<Function *> polling = polling_functions(module);
+  for (Function *function : polling)
+    if (spins(*function, polling))
+      spinning.insert(function);
+  return spinning;
+}
+
+} // namespace ompwave
