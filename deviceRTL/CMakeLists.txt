@@ -13,7 +13,8 @@ set(device_sources
   worksharing/conditional_lastprivate.c worksharing/teams_loop.c
   worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
   worksharing/static_loop.c worksharing/teams_reduction.c
-  worksharing/flat_loop.c worksharing/typed_reduction.c
+  worksharing/flat_loop.c worksharing/reduction_in_place.c worksharing/team_buffer.c
+  worksharing/typed_reduction.c
   sync/barrier.c sync/lock.c
   tasks/explicit_task.c tasks/icv.c tasks/scheduler.c tasks/task_construct.c tasks/taskgroup.c
   tasks/taskgroup_construct.c tasks/taskloop.c
@@ -25,7 +26,7 @@ list(TRANSFORM device_sources PREPEND src/)
 # These need nothing of target_impl.h, so they are compiled once for all the chips of a vendor.
 set(portable_sources
   complex_arithmetic.c ctype.c cxx_hash.c cxx_list.c cxx_objects.c cxx_tree.c decimal.c fortified.c
-  snprintf.c stdlib.c string_extras.c strings.c strtod.c strtol.c)
+  long_double.c snprintf.c stdlib.c string_extras.c strings.c strtod.c strtol.c)
 list(TRANSFORM portable_sources PREPEND src/libc/)
 # Fault: the link keeps these functions, and all that they call, in every program that has them. So
 # they are an image of their own, which it takes from the archive only if the program calls one.

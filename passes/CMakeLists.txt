@@ -4,14 +4,15 @@
 
 set(pass_sources
   plugin.cpp
-  repair/address_flow.cpp repair/callees.cpp repair/communication.cpp
-  repair/conditional_lastprivate.cpp repair/main_thread_variables.cpp repair/relocation.cpp
-  repair/tail_calls.cpp repair/task_reduction_of_global.cpp repair/team_variables.cpp
-  repair/teams_loop.cpp
+  repair/address_flow.cpp repair/atomics.cpp repair/callees.cpp repair/communication.cpp
+  repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/long_double.cpp
+  repair/loop_steps.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
+  repair/shared_variables.cpp repair/tail_calls.cpp repair/task_reduction_of_global.cpp
+  repair/team_variables.cpp repair/teams_loop.cpp
   lower/flat_loop.cpp lower/lower.cpp lower/reductions.cpp lower/regions.cpp lower/static_loop.cpp
   link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp link/reach.cpp
   link/spin_loops.cpp
-  support/openmp_ir.cpp support/remarks.cpp support/tidy.cpp)
+  support/openmp_ir.cpp support/reduction_call.cpp support/remarks.cpp support/tidy.cpp)
 
 foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
   set(target ompwave-passes-${version})

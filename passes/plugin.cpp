@@ -32,32 +32,41 @@ struct Step : PassInfoMixin<Step> {
   std::function<Body> body;
 };
 
-// On the front end's own IR, one translation unit at a time. Repairs come first.
-static void add_compile_steps(ModulePassManager &steps, OptimizationLevel level) {
-  steps.addPass(Step(repair_teams_loops));
-  steps.addPass(Step(repair_conditional_lastprivates));
-  steps.addPass(Step(repair_task_reductions_of_globals));
-  steps.addPass(Step(repair_main_thread_variables));
-  steps.addPass(Step(repair_team_variables));
+static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bodies) {
+  for (Step::Body *body : bodies)
+    steps.addPass(Step(body));
+}
+
+// On the front end's own IR, one translation unit at a time.
+static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
+  add(steps, {repair_reduction_functions, repair_atomics, repair_scans, repair_teams_loops,
+              repair_conditional_lastprivates, repair_task_reductions_of_globals,
+              repair_shared_variables, repair_team_variables});
   if (level != OptimizationLevel::O0)
-    steps.addPass(Step(lower_kernels));
-  steps.addPass(Step(repair_tail_calls));
-  steps.addPass(Step(leave_bounds_open));
+    add(steps, {lower_kernels});
+  add(steps, {repair_reductions, repair_variable_lengths, repair_loop_steps, repair_tail_calls,
+              leave_bounds_open});
+}
+
+static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
+  add(steps, {repair_tail_calls});
+  steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
+    prepare_kernels(module, optimiser);
+  }));
 }
 
 static void register_steps(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback(add_compile_steps);
+  builder.registerPipelineStartEPCallback(start_compile);
+  builder.registerOptimizerLastEPCallback([](ModulePassManager &steps, auto... /*level*/) {
+    add(steps, {repair_long_doubles, keep_function_lookup});
+  });
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [&builder](ModulePassManager &steps, OptimizationLevel level) {
-        PassBuilder *optimiser = level == OptimizationLevel::O0 ? nullptr : &builder;
-        steps.addPass(Step(repair_tail_calls));
-        steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
-          prepare_kernels(module, optimiser);
-        }));
+        start_link(steps, level == OptimizationLevel::O0 ? nullptr : &builder);
       });
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
-        steps.addPass(Step(record_services));
+        add(steps, {record_services, repair_function_pointers});
       });
 }
 

@@ -4,14 +4,16 @@
 
 #include "ompwave/grid_values.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace ompwave {
 
+// OpenMPOpt puts this in place of the block's size, as in a critical section's loop over the threads.
 constexpr StringLiteral FOLDED_BOUND = "omp_target_thread_limit";
 
 void leave_bounds_open(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (const Kernel &kernel : kernels_of(module))
-    if (kernel.get(Setting::EXEC_MODE) == EXEC_MODE_GENERIC)
-      kernel.function->removeFnAttr(FOLDED_BOUND);
+    kernel.function->removeFnAttr(FOLDED_BOUND);
 }
 
 // The largest constant of a num_threads clause, 0 for none. Empty if there is no region.
@@ -46,7 +48,7 @@ void raise_bound(const Kernel &kernel, const Globals &reached, kernel_needs &nee
   const std::optional<uint32_t> asked = most_threads_asked(reached);
   const int64_t bound = kernel.get(Setting::MAX_THREADS);
   const bool has_workers = (kernel.get(Setting::EXEC_MODE) & EXEC_MODE_SPMD) == 0;
-  if (!asked || bound <= 0 || (has_workers && kernel.function->hasFnAttribute(FOLDED_BOUND)))
+  if (!asked || bound <= 0 || kernel.function->hasFnAttribute(FOLDED_BOUND))
     return;
   const int64_t wave = wave_size_of(*kernel.function);
   const int64_t threads = std::max<int64_t>(bound, *asked);
@@ -59,6 +61,7 @@ void raise_bound(const Kernel &kernel, const Globals &reached, kernel_needs &nee
     needs.default_block = bound;
     set_bound(kernel, reached, lanes);
   }
+  kernel.function->addFnAttr(FOLDED_BOUND, itostr(std::max(lanes, bound)));
 }
 
 } // namespace ompwave

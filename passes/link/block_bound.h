@@ -8,7 +8,7 @@
 
 namespace ompwave {
 
-// At the start of a compile. Keeps OpenMPOpt from building the bound into generic kernels.
+// At the start of a compile. Keeps OpenMPOpt from building the bound into the code.
 void leave_bounds_open(Module &module, ModuleAnalysisManager &analyses);
 
 // At the link. Fills in the sizes of `needs`, whose flags are set.

@@ -118,7 +118,7 @@ KernelModule::KernelModule(const Kernel &kernel, const Globals &reached, const G
 SmallVector<std::pair<std::string, GlobalVariable *>> KernelModule::rejoin() {
   SmallVector<std::pair<std::string, GlobalVariable *>> in_lds;
   SmallVector<GlobalObject *> objects(make_pointer_range(module->global_objects()));
-  std::stable_partition(objects.begin(), objects.end(), [](GlobalObject *object) { return !object->hasLocalLinkage(); });
+  partition(objects, [](GlobalObject *object) { return !object->hasLocalLinkage(); });
   for (GlobalObject *object : objects) {
     GlobalValue *namesake =
         object->hasLocalLinkage() ? nullptr : program.getNamedValue(object->getName());

@@ -147,7 +147,7 @@ static void rejoin(Module &program, MutableArrayRef<KernelModule> away) {
     if (!function.hasFnAttribute("kernel") && function.hasAddressTaken())
       taken.push_back(&function);
   const Globals behind_pointers = References().closure(taken);
-  std::map<std::pair<std::string, Type *>, GlobalVariable *> first_copies;
+  DenseMap<std::pair<StringRef, Type *>, GlobalVariable *> first_copies;
   for (auto &[name, variable] : in_lds) {
     if (!behind_pointers.contains(variable))
       continue;

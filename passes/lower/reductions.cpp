@@ -19,35 +19,15 @@
 
 namespace ompwave {
 
-using namespace PatternMatch;
-
 // More would not stay in registers.
 constexpr uint64_t LARGEST_TYPED_REDUCTION = 256;
-enum { PARALLEL_LIST = 2, TEAMS_LIST = 4 }; // the shuffle function follows the list
-
-static Function *combiner_behind(Value &shuffle) {
-  auto *function = dyn_cast<Function>(shuffle.stripPointerCasts());
-  if (function)
-    for (CallInst *call : calls_of(*function, ""))
-      if (callee_name(*call).contains("omp$reduction$reduction_func"))
-        return call->getCalledFunction();
-  return nullptr;
-}
-
-static BasicBlock *block_for_result(CallInst &call) {
-  auto *branch = dyn_cast<BranchInst>(call.getParent()->getTerminator());
-  auto *test =
-      branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
-  bool is_clangs = test && test->getPredicate() == ICmpInst::ICMP_EQ &&
-                   test->getOperand(0) == &call && match(test->getOperand(1), m_One());
-  return is_clangs ? branch->getSuccessor(0) : nullptr;
-}
 
 std::optional<Reduction> Reduction::of(CallInst &call) {
-  unsigned list = callee_name(call) == TEAMS_REDUCE ? TEAMS_LIST : PARALLEL_LIST;
-  Reduction reduction = {
-      &call, {}, combiner_behind(*call.getArgOperand(list + 1)), block_for_result(call)};
-  for (Value *pointer : stored_list(*call.getArgOperand(list), call)) {
+  std::optional<ReductionCall> parts = ReductionCall::of(call);
+  if (!parts || parts->has_destructor())
+    return std::nullopt;
+  Reduction reduction = {&call, {}, parts->combiner, parts->then};
+  for (Value *pointer : parts->entries) {
     auto *variable = dyn_cast<AllocaInst>(pointer->stripPointerCasts());
     std::optional<TypeSize> size =
         variable ? variable->getAllocationSize(call.getDataLayout()) : std::nullopt;
@@ -55,8 +35,6 @@ std::optional<Reduction> Reduction::of(CallInst &call) {
       return std::nullopt;
     reduction.items.push_back({variable, size->getFixedValue()});
   }
-  if (reduction.items.empty() || !reduction.combiner || !reduction.then)
-    return std::nullopt;
   return reduction;
 }
 

@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Reductions, as clang hands them to the runtime:
-//
-//     list = {&private_1, &private_2};
-//     if (__kmpc_nvptx_..._reduce_nowait_v2(..., list, shuffle, ...) == 1)
-//       original_1 = original_1 op private_1, ...;
+// Gives reductions their types.
 #ifndef OMPWAVE_PASSES_REDUCTIONS_H
 #define OMPWAVE_PASSES_REDUCTIONS_H
 
-#include "support/openmp_ir.h"
+#include "support/reduction_call.h"
 
 namespace ompwave {
-
-constexpr StringLiteral PARALLEL_REDUCE = "__kmpc_nvptx_parallel_reduce_nowait_v2";
-constexpr StringLiteral TEAMS_REDUCE = "__kmpc_nvptx_teams_reduce_nowait_v2";
 
 struct Reduction {
   struct Item {
@@ -25,7 +18,7 @@ struct Reduction {
   Function *combiner; // of two lists
   BasicBlock *then;   // where the originals are updated
 
-  // Only if each private copy is a whole variable on the stack.
+  // Only if each private copy is a whole variable on the stack, with no destructor.
   static std::optional<Reduction> of(CallInst &call);
 
   uint64_t bytes() const;

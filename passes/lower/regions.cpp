@@ -4,22 +4,6 @@
 
 namespace ompwave {
 
-SmallVector<Value *> stored_list(Value &list, Instruction &user) {
-  auto *array = dyn_cast<AllocaInst>(list.stripPointerCasts());
-  if (!array || !array->getAllocatedType()->isArrayTy())
-    return {};
-  const DataLayout &layout = user.getDataLayout();
-  SmallVector<Value *> values(array->getAllocatedType()->getArrayNumElements());
-  for (Instruction &before : make_range(user.getParent()->begin(), user.getIterator())) {
-    auto *store = dyn_cast<StoreInst>(&before);
-    int64_t offset = 0;
-    if (store &&
-        GetPointerBaseWithConstantOffset(store->getPointerOperand(), offset, layout) == array)
-      values[offset / layout.getPointerSize()] = store->getValueOperand();
-  }
-  return is_contained(values, nullptr) ? SmallVector<Value *>() : values;
-}
-
 std::optional<Region> Region::of(CallInst &fork) {
   auto *body = dyn_cast<Function>(fork.getArgOperand(FORK_BODY)->stripPointerCasts());
   SmallVector<Value *> captures = stored_list(*fork.getArgOperand(FORK_CAPTURES), fork);

@@ -19,9 +19,6 @@ struct Region {
   void inline_body() const;
 };
 
-// The values that clang stored in the array `list` just before `user`. Empty if one is missing.
-SmallVector<Value *> stored_list(Value &list, Instruction &user);
-
 // A function of the vendor's mathematical library.
 bool is_math_call(const CallBase &call);
 

@@ -26,11 +26,11 @@ Route moved(Route route, std::optional<int64_t> distance) {
 
 class Walk {
 public:
-  explicit Walk(Instruction &variable)
-      : variable(variable), layout(variable.getModule()->getDataLayout()) {}
+  Walk(Value &variable, const DataLayout &layout) : variable(variable), layout(layout) {}
 
   AddressFlow run() {
-    note(variable, {}, variable);
+    routes[&variable].emplace_back();
+    pending.emplace_back(&variable, Route());
     while (!pending.empty()) {
       auto [pointer, route] = pending.pop_back_val();
       for (Use &use : pointer->uses())
@@ -180,13 +180,13 @@ private:
       flow.is_reduced_by_teams = true;
     } else if (!is_runtime_call(call) && !is_library_call(call)) {
       flow.escapes.insert(&call);
-      flow.is_used_as_stack |= isa<VAStartInst, VACopyInst>(call);
+      flow.is_argument_list |= isa<VAStartInst, VACopyInst>(call);
     } else if (route.empty() && name != "__kmpc_free_shared") {
       note_update(call);
     }
   }
 
-  Instruction &variable;
+  Value &variable;
   const DataLayout &layout;
   AddressFlow flow;
   DenseMap<Value *, SmallVector<Route, 1>> routes;
@@ -215,7 +215,11 @@ Value *origin_of(Value *pointer) {
   return only && !comes_first ? origin_of(only->getValueOperand()) : pointer;
 }
 
-AddressFlow follow_address(Instruction &variable) { return Walk(variable).run(); }
+AddressFlow follow_address(Value &variable) {
+  auto *parameter = dyn_cast<Argument>(&variable);
+  Function *function = parameter ? parameter->getParent() : cast<Instruction>(variable).getFunction();
+  return Walk(variable, function->getDataLayout()).run();
+}
 
 SmallVector<Instruction *> variables_of(Function &function) {
   SmallVector<Instruction *> variables;

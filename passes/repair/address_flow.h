@@ -18,10 +18,11 @@ struct AddressFlow {
   Instructions escapes;    // beyond which the address cannot be followed
   bool is_reduced_by_teams = false;
   bool is_used_as_stack = false; // through a pointer that can only point into the stack
+  bool is_argument_list = false; // a va_list
 };
 
-// `variable` is an alloca, or a call of __kmpc_alloc_shared.
-AddressFlow follow_address(Instruction &variable);
+// `variable` is an alloca, a call of __kmpc_alloc_shared, or a parameter that is passed in memory.
+AddressFlow follow_address(Value &variable);
 SmallVector<Instruction *> variables_of(Function &function);
 
 // What `pointer` was before it went through stack slots that are written once, as a reference does.

@@ -2,6 +2,8 @@
 // Sorts calls by what is known of them.
 #include "repair/callees.h"
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
+
 namespace ompwave {
 
 static bool calls_any(const Instruction &instruction, ArrayRef<StringRef> prefixes) {
@@ -35,6 +37,45 @@ bool is_unknown_call(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   return call && !isa<IntrinsicInst>(call) && !entered_by(*call) && !is_library_call(*call) &&
          !is_runtime_call(*call);
+}
+
+static bool is_strong_atomic(const Instruction &instruction) {
+  if (const auto *load = dyn_cast<LoadInst>(&instruction))
+    return isStrongerThanMonotonic(load->getOrdering());
+  if (const auto *store = dyn_cast<StoreInst>(&instruction))
+    return isStrongerThanMonotonic(store->getOrdering());
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+    return isStrongerThanMonotonic(update->getOrdering());
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return isStrongerThanMonotonic(exchange->getMergedOrdering());
+  return isa<FenceInst>(instruction);
+}
+
+// The entry points for which OpenMP implies no flush.
+static bool is_silent_runtime_call(const Instruction &call) {
+  return calls_any(call, {"__kmpc_for_static_", "__kmpc_distribute_static_", "__kmpc_dispatch_",
+                          "__kmpc_target_", "__kmpc_get_", "__kmpc_global_thread_num",
+                          "__kmpc_alloc_shared", "__kmpc_free_shared", "__kmpc_push_", "__kmpc_mas",
+                          "__kmpc_end_mas", "__kmpc_single", "__kmpc_end_single",
+                          "__kmpc_nvptx_parallel_reduce", "omp_get_", "omp_in_", "omp_is_"});
+}
+
+// Unlike those of is_library_call, these may keep a pointer.
+static bool is_standard_function(const CallBase &call) {
+  static const TargetLibraryInfoImpl c_library(Triple("x86_64-linux-gnu"));
+  LibFunc known = NotLibFunc;
+  return call.doesNotReturn() || calls_any(call, {"_ZSt", "_ZNSt", "_ZNKSt"}) ||
+         (c_library.getLibFunc(callee_name(call), known) && known != LibFunc_qsort &&
+          !callee_name(call).starts_with("__"));
+}
+
+bool may_synchronise(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call)
+    return is_strong_atomic(instruction);
+  return !entered_by(*call) && !isa<MemIntrinsic>(call) && !is_library_call(*call) &&
+         !is_standard_function(*call) && !is_silent_runtime_call(*call) &&
+         !call->hasFnAttr(Attribute::NoSync) && !call->onlyReadsMemory();
 }
 
 static Functions closure(Function &first, function_ref<Function *(Instruction &)> next) {

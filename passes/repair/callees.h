@@ -25,6 +25,9 @@ bool is_runtime_call(const Instruction &instruction);
 // A call that may do anything: through a pointer, or into another file.
 bool is_unknown_call(const Instruction &instruction);
 
+// Whether it may order this thread's accesses with another's, other than in code that it enters.
+bool may_synchronise(const Instruction &instruction);
+
 // The functions that hold a kernel's `target` and `teams` regions, outermost first.
 Functions sequential_functions(const Kernel &kernel);
 

@@ -12,49 +12,8 @@ static bool is_atomic_or_volatile(const Instruction *access) {
   return access->isAtomic() || access->isVolatile();
 }
 
-static bool is_strong_atomic(const Instruction &instruction) {
-  if (const auto *load = dyn_cast<LoadInst>(&instruction))
-    return isStrongerThanMonotonic(load->getOrdering());
-  if (const auto *store = dyn_cast<StoreInst>(&instruction))
-    return isStrongerThanMonotonic(store->getOrdering());
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return isStrongerThanMonotonic(update->getOrdering());
-  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return isStrongerThanMonotonic(exchange->getMergedOrdering());
-  return isa<FenceInst>(instruction);
-}
-
 static bool is_reduction(const Instruction *instruction) {
   return callee_name(*instruction).starts_with("__kmpc_nvptx_parallel_reduce");
-}
-
-// The entry points for which OpenMP implies no flush.
-static bool is_silent_runtime_call(const Instruction &call) {
-  static const StringRef prefixes[] = {"__kmpc_for_static_",
-                                       "__kmpc_dispatch_",
-                                       "__kmpc_get_",
-                                       "__kmpc_global_thread_num",
-                                       "__kmpc_alloc_shared",
-                                       "__kmpc_free_shared",
-                                       "__kmpc_push_",
-                                       "__kmpc_mas",
-                                       "__kmpc_end_mas",
-                                       "__kmpc_single",
-                                       "__kmpc_end_single",
-                                       "omp_get_",
-                                       "omp_in_",
-                                       "omp_is_"};
-  return is_reduction(&call) ||
-         any_of(prefixes, [&](StringRef prefix) { return callee_name(call).starts_with(prefix); });
-}
-
-static bool may_synchronise(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  if (!call)
-    return is_strong_atomic(instruction);
-  return !entered_by(*call) && !isa<MemIntrinsic>(call) && !is_library_call(*call) &&
-         !is_silent_runtime_call(*call) && !call->hasFnAttr(Attribute::NoSync) &&
-         !call->onlyReadsMemory();
 }
 
 namespace {

@@ -58,7 +58,7 @@ static std::optional<Update> update_ending_in(StoreInst &store) {
   BasicBlock *turn = critical ? critical->getSinglePredecessor() : nullptr;
   BasicBlock *loop = turn ? turn->getSinglePredecessor() : nullptr;
   if (!value || !iteration || !loop || !loop->hasNPredecessors(2) || succ_size(loop) != 2 ||
-      callee_name(critical->front()) != "__kmpc_critical")
+      none_of(*critical, [](Instruction &each) { return callee_name(each) == "__kmpc_critical"; }))
     return std::nullopt;
   for (BasicBlock *before : predecessors(loop))
     if (before != turn->getTerminator()->getSuccessor(1))
@@ -95,8 +95,9 @@ static std::optional<CopyOut> copy_out_from(LoadInst &last_value, const Dominato
   return std::nullopt;
 }
 
-static SmallVector<CopyOut> leave(const Instruction &place) {
-  remark_missed(place, "left a conditional lastprivate variable of an unknown form");
+static SmallVector<CopyOut> give_up(const Instruction &place) {
+  refuse(place, "this form of lastprivate(conditional:) would give a wrong value on the device; "
+                "find the last iteration that assigns with a max reduction");
   return {};
 }
 
@@ -116,13 +117,13 @@ static SmallVector<CopyOut> copy_outs_in(Function &function) {
                copy_out && load->getType()->getPrimitiveSizeInBits() <= 8 * LARGEST_VALUE) {
       copy_outs.push_back(*copy_out);
     } else {
-      return leave(access);
+      return give_up(access);
     }
   }
   for (const Update &update : updates) {
     auto *owner = find_if(copy_outs, [&](const CopyOut &one) { return one.copy == update.copy; });
     if (owner == copy_outs.end())
-      return leave(update.before->back());
+      return give_up(update.before->back());
     owner->updates.push_back(update);
   }
   return copy_outs;

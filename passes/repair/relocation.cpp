@@ -3,6 +3,8 @@
 // It uses the address itself only to mark lifetimes, and to pass or return a struct by value.
 #include "repair/relocation.h"
 
+#include "repair/address_flow.h"
+
 namespace ompwave {
 
 static bool is_plain(const Value &pointer) {
@@ -61,6 +63,22 @@ static void copy_around(CallInst &call, AllocaInst &variable, Value *place, uint
   builder.CreateMemCpy(place, alignment, &variable, alignment, size);
 }
 
+// The same for the calls that get the variable, or a part of it, through a cast of the plain pointer.
+static void copy_around_casts(Value &pointer, AllocaInst &variable, Value *place, uint64_t size) {
+  for (User *user : SmallVector<User *>(pointer.users())) {
+    if (isa<GetElementPtrInst>(user))
+      copy_around_casts(*user, variable, place, size);
+    if (!isa<AddrSpaceCastInst>(user) || user->getType() != variable.getType())
+      continue;
+    IRBuilder<> builder(cast<Instruction>(user));
+    Value *offset = builder.CreatePtrDiff(builder.getInt8Ty(), &pointer, place);
+    for (User *taker : user->users())
+      if (auto *call = dyn_cast<CallInst>(taker))
+        copy_around(*call, variable, place, size);
+    user->replaceAllUsesWith(builder.CreatePtrAdd(&variable, offset));
+  }
+}
+
 void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release) {
   Function &function = *variable.getFunction();
   for (User *user : make_early_inc_range(variable.users()))
@@ -81,10 +99,76 @@ void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release) {
     else
       use->getUser()->replaceAllUsesWith(place);
   }
+  if (!is_plain(variable))
+    copy_around_casts(*place, variable, place, bytes);
   for (Instruction *end : ends_of_code(function)) {
     builder.SetInsertPoint(end);
     release(builder, place, size);
   }
+}
+
+static Value *allocate_shared(IRBuilder<> &builder, Value *size, Align alignment) {
+  CallInst *place = call_library(builder, "__kmpc_alloc_shared", builder.getPtrTy(), {size});
+  place->addRetAttr(Attribute::getWithAlignment(builder.getContext(), alignment));
+  return place;
+}
+
+static void free_shared(IRBuilder<> &builder, Value *place, Value *size) {
+  call_library(builder, "__kmpc_free_shared", builder.getVoidTy(), {place, size});
+}
+
+// An array whose length is known only at run time lives until the stack is restored to its height
+// at the latest llvm.stacksave before it.
+static void move_array_off_stack(AllocaInst &array) {
+  Function &function = *array.getFunction();
+  const DominatorTree dominators(function);
+  CallInst *save = nullptr;
+  SmallVector<CallInst *> ends;
+  for (CallInst *each : calls_of(function, "llvm.stacksave")) {
+    SmallVector<CallInst *> restores = calls_of(function, "llvm.stackrestore");
+    erase_if(restores, [&](CallInst *restore) {
+      return origin_of(restore->getArgOperand(0)) != each || !dominators.dominates(&array, restore);
+    });
+    if (!restores.empty() && dominators.dominates(each, &array) &&
+        (!save || dominators.dominates(save, each))) {
+      save = each;
+      ends = restores;
+    }
+  }
+  auto is_cast = [](User *user) { return isa<AddrSpaceCastInst>(user); };
+  if (!save || (!is_plain(array) && !all_of(array.users(), is_cast)))
+    return;
+  IRBuilder<> builder(&array);
+  const uint64_t mask = array.getAlign().value() - 1;
+  Value *size = builder.CreateMul(
+      builder.CreateZExtOrTrunc(array.getArraySize(), builder.getInt64Ty()),
+      builder.getInt64(function.getDataLayout().getTypeAllocSize(array.getAllocatedType())));
+  size = builder.CreateAnd(builder.CreateAdd(size, builder.getInt64(mask)), ~mask);
+  Value *place = allocate_shared(builder, size, array.getAlign());
+  if (is_plain(array))
+    array.replaceAllUsesWith(place);
+  for (User *user : make_early_inc_range(array.users())) {
+    user->replaceAllUsesWith(place);
+    cast<Instruction>(user)->eraseFromParent();
+  }
+  array.eraseFromParent();
+  for (CallInst *end : ends) {
+    builder.SetInsertPoint(end);
+    free_shared(builder, place, size);
+  }
+}
+
+void move_off_stack(AllocaInst &variable) {
+  if (!variable.isStaticAlloca()) {
+    move_array_off_stack(variable);
+    return;
+  }
+  relocate(
+      variable,
+      [&](IRBuilder<> &builder, Value * /*old_place*/, Value *size) {
+        return allocate_shared(builder, size, variable.getAlign());
+      },
+      free_shared);
 }
 
 } // namespace ompwave

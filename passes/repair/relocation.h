@@ -15,6 +15,9 @@ using ReleasePlace = function_ref<void(IRBuilder<> &builder, Value *place, Value
 bool can_relocate(const AllocaInst &variable);
 void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release);
 
+// To where all threads of the team can reach it, with __kmpc_alloc_shared.
+void move_off_stack(AllocaInst &variable);
+
 } // namespace ompwave
 
 #endif

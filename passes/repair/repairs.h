@@ -7,15 +7,22 @@
 
 namespace ompwave {
 
-void repair_teams_loops(Module &module, ModuleAnalysisManager &analyses);
-void repair_conditional_lastprivates(Module &module, ModuleAnalysisManager &analyses);
-void repair_task_reductions_of_globals(Module &module, ModuleAnalysisManager &analyses);
-// These two come last: the others leave them variables to move.
-void repair_main_thread_variables(Module &module, ModuleAnalysisManager &analyses);
-void repair_team_variables(Module &module, ModuleAnalysisManager &analyses);
+using Repair = void(Module &module, ModuleAnalysisManager &analyses);
 
-// At the link too, for objects that were compiled without it.
-void repair_tail_calls(Module &module, ModuleAnalysisManager &analyses);
+// On clang's own IR, in this order. The first makes it valid, and the last two get variables to move
+// from the others.
+Repair repair_reduction_functions, repair_atomics, repair_scans, repair_teams_loops,
+    repair_conditional_lastprivates, repair_task_reductions_of_globals, repair_shared_variables,
+    repair_team_variables;
+
+// On what the lowerings have left. The link repeats the last, for objects that were made without it.
+Repair repair_reductions, repair_variable_lengths, repair_loop_steps, repair_tail_calls;
+
+// At the end of a compile, on what the optimiser has left.
+Repair repair_long_doubles, keep_function_lookup;
+
+// At the end of the link.
+Repair repair_function_pointers;
 
 } // namespace ompwave
 

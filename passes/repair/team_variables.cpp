@@ -106,7 +106,7 @@ static SmallVector<Variable> variables_for(CallInst &fork, const Functions &func
       auto *slot = dyn_cast<AllocaInst>(place);
       variables.push_back({place, captures,
                            threads_communicate(fork, flow) && !is_lastprivate_of_distribute(*place),
-                           !slot || (!flow.is_used_as_stack && can_relocate(*slot))});
+                           !slot || (!flow.is_argument_list && can_relocate(*slot))});
     }
   }
   return variables;
@@ -127,7 +127,8 @@ static void share_variables(CallInst &fork, const Functions &functions) {
     if (any_of(variable.captures, [&](unsigned index) { return captures.contains(index); }))
       shared.push_back(&variable);
   if (!all_of(shared, [](const Variable *variable) { return variable->can_be_shared; })) {
-    remark_missed(fork, "each thread keeps a copy of a variable that has to stay on the stack");
+    refuse(fork, "the threads of this region cannot share a variable of run-time length that is "
+                 "private to the construct around it; map it, or declare it inside `teams`");
     return;
   }
   uint64_t free_lds = LDS_FOR_KERNEL;

@@ -2,6 +2,7 @@
 // Kernels, their environments, and calls of the runtime.
 #include "support/openmp_ir.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/ConstantFold.h>
 
 namespace ompwave {
@@ -116,6 +117,22 @@ SmallVector<CallInst *> forks_in(Function &function) {
   SmallVector<CallInst *> forks = calls_of(function, "__kmpc_parallel_");
   erase_if(forks, [](const CallInst *call) { return !is_fork(*call); });
   return forks;
+}
+
+SmallVector<Value *> stored_list(Value &list, Instruction &user) {
+  auto *array = dyn_cast<AllocaInst>(list.stripPointerCasts());
+  if (!array || !array->getAllocatedType()->isArrayTy())
+    return {};
+  const DataLayout &layout = user.getDataLayout();
+  SmallVector<Value *> values(array->getAllocatedType()->getArrayNumElements());
+  for (Instruction &before : make_range(user.getParent()->begin(), user.getIterator())) {
+    auto *store = dyn_cast<StoreInst>(&before);
+    int64_t offset = 0;
+    if (store &&
+        GetPointerBaseWithConstantOffset(store->getPointerOperand(), offset, layout) == array)
+      values[offset / layout.getPointerSize()] = store->getValueOperand();
+  }
+  return is_contained(values, nullptr) ? SmallVector<Value *>() : values;
 }
 
 int64_t Kernel::get(Setting setting) const {

@@ -58,6 +58,9 @@ enum fork_argument {
 bool is_fork(const Value &value);
 SmallVector<CallInst *> forks_in(Function &function);
 
+// The values that clang stored in the array `list` just before `user`. Empty if one is missing.
+SmallVector<Value *> stored_list(Value &list, Instruction &user);
+
 // The first fields of struct kernel_environment.
 enum class Setting {
   USE_GENERIC_STATE_MACHINE,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Remarks, which the compiler prints if it was asked to.
+// Errors, and remarks, which the compiler prints if it was asked to.
 #include "support/remarks.h"
+
+#include <llvm/Support/Regex.h>
 
 namespace ompwave {
 
@@ -13,6 +15,18 @@ void remark(const Instruction &place, const Twine &what) {
 void remark_missed(const Instruction &place, const Twine &what_and_why) {
   place.getContext().diagnose(OptimizationRemarkMissed(PASS_NAME, "Left", &place)
                               << what_and_why.str());
+}
+
+// Without -g, the only line that is known of a construct is in the name of its kernel.
+void refuse(const Instruction &place, const Twine &what_and_instead) {
+  const Function &function = *place.getFunction();
+  std::string message = what_and_instead.str();
+  SmallVector<StringRef> parts;
+  if (!place.getDebugLoc() &&
+      Regex("^__omp_offloading_.*_l([0-9]+)").match(function.getName(), &parts))
+    message = ("in the target region at line " + parts[1] + ": " + message).str();
+  place.getContext().diagnose(
+      DiagnosticInfoUnsupported(function, "ompwave: " + message, place.getDebugLoc()));
 }
 
 } // namespace ompwave

@@ -11,6 +11,9 @@ namespace ompwave {
 void remark(const Instruction &place, const Twine &what);
 void remark_missed(const Instruction &place, const Twine &what_and_why);
 
+// An error, for a fault of the compiler that a pass sees and cannot mend.
+void refuse(const Instruction &place, const Twine &what_and_instead);
+
 } // namespace ompwave
 
 #endif

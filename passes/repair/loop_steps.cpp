@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// clang adds a static loop's stride to its index or its bounds without a check. Close to the limit of
+// a 32-bit type that overflows, and the loop starts again. No iteration has the largest number.
+#include "repair/repairs.h"
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+static void saturate_steps(CallInst &init) {
+  constexpr unsigned STRIDE = 6;
+  const Value *stride = init.getArgOperand(STRIDE)->stripPointerCasts();
+  auto is_stride = [&](const Value *value) {
+    return isa<LoadInst>(value) && getLoadStorePointerOperand(value)->stripPointerCasts() == stride;
+  };
+  const bool is_signed = !callee_name(init).ends_with("u");
+  for (Instruction &step : make_early_inc_range(instructions(*init.getFunction())))
+    if (step.getOpcode() == Instruction::Add && is_stride(step.getOperand(1))) {
+      step.replaceAllUsesWith(IRBuilder<>(&step).CreateBinaryIntrinsic(
+          is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat, step.getOperand(0),
+          step.getOperand(1)));
+      step.eraseFromParent();
+    }
+}
+
+void repair_loop_steps(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (StringRef name : {"__kmpc_for_static_init_4", "__kmpc_distribute_static_init_4"})
+    for (CallInst *init : calls_of(module, name))
+      saturate_steps(*init);
+}
+
+} // namespace ompwave

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// clang's functions for a reduction move values as bytes of a constant size. They fail for
+//
+//   - a size that is no multiple of 4: the last piece is stored with 4 bytes;
+//   - a section whose length is known only at run time: they move one element, and the combiner uses
+//     a value of another function. Such copies are combined where they lie, in shared memory;
+//   - an object with a destructor, across teams: it is destroyed once its bytes are in a record.
+//
+// For the last two, the teams take turns to update the originals.
+#include "repair/relocation.h"
+#include "repair/repairs.h"
+#include "support/reduction_call.h"
+#include "support/remarks.h"
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+static void narrow_last_pieces(Module &module) {
+  for (CallInst *shuffle : calls_of(module, "__kmpc_shuffle_int32")) {
+    Value *piece = nullptr;
+    if (!match(shuffle->getArgOperand(0), m_ZExtOrSExt(m_Value(piece))))
+      continue;
+    for (User *user : make_early_inc_range(shuffle->users()))
+      if (auto *store = dyn_cast<StoreInst>(user)) {
+        store->setOperand(0, IRBuilder<>(store).CreateTrunc(shuffle, piece->getType()));
+        store->setAlignment(Align(1));
+      }
+  }
+}
+
+// The combiner gets each length from a further entry of the list.
+static void pass_lengths(const ReductionCall &reduction) {
+  MapVector<Value *, SmallVector<Use *>> lengths;
+  for (Instruction &each : instructions(*reduction.combiner))
+    for (Use &use : each.operands())
+      if (auto *value = dyn_cast<Instruction>(use); value && value->getFunction() != reduction.combiner)
+        lengths[value].push_back(&use);
+  if (lengths.empty())
+    return;
+  auto *list = cast<AllocaInst>((*reduction.list)->stripPointerCasts());
+  IRBuilder<> caller(reduction.call);
+  IRBuilder<> callee(&*reduction.combiner->front().getFirstInsertionPt());
+  Type *pointer = caller.getPtrTy();
+  unsigned count = reduction.entries.size();
+  for (auto &[length, uses] : lengths) {
+    caller.CreateStore(caller.CreateIntToPtr(length, pointer),
+                       caller.CreateConstGEP1_32(pointer, *reduction.list, count));
+    Value *entry = callee.CreateLoad(
+        pointer, callee.CreateConstGEP1_32(pointer, reduction.combiner->getArg(0), count++));
+    for (Use *use : uses)
+      use->set(callee.CreatePtrToInt(entry, length->getType()));
+  }
+  list->setAllocatedType(ArrayType::get(pointer, count));
+}
+
+void repair_reduction_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  narrow_last_pieces(module);
+  for (CallInst *call : calls_of(module, ANY_REDUCE))
+    if (std::optional<ReductionCall> reduction = ReductionCall::of(*call))
+      pass_lengths(*reduction);
+}
+
+static bool has_run_time_length(const Value *entry) {
+  const auto *variable = dyn_cast<AllocaInst>(entry->stripPointerCasts());
+  return variable && variable->isArrayAllocation();
+}
+
+static void share_copies(const ReductionCall &reduction) {
+  SmallVector<Value *> pointers = reduction.entries;
+  pointers.push_back(*reduction.list);
+  SmallVector<AllocaInst *> variables;
+  for (Value *pointer : pointers)
+    if (auto *variable = dyn_cast<AllocaInst>(pointer->stripPointerCasts()))
+      variables.push_back(variable);
+  for (AllocaInst *variable : variables)
+    if (!variable->isStaticAlloca() || can_relocate(*variable))
+      move_off_stack(*variable);
+    else
+      refuse(*reduction.call, "this variable cannot be reduced beside a section of run-time length; "
+                              "give the section a constant length");
+}
+
+static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) {
+  IRBuilder<> builder(reduction.call);
+  Value *across_teams = builder.getInt32(reduction.is_across_teams() ? 1 : 0);
+  Value *has_result =
+      is_in_memory ? call_library(builder, "__ompwave_combine_in_memory", builder.getInt32Ty(),
+                                  {*reduction.list, reduction.combiner, across_teams})
+                   : call_library(builder, "__ompwave_combine_in_block", builder.getInt32Ty(),
+                                  {*reduction.list, *reduction.shuffle});
+  reduction.call->replaceAllUsesWith(has_result);
+  if (reduction.is_across_teams()) {
+    builder.SetInsertPoint(&*reduction.then->getFirstInsertionPt());
+    call_library(builder, "__ompwave_await_turn", builder.getVoidTy(), {});
+    for (BasicBlock *last : predecessors(reduction.done))
+      if (last != reduction.call->getParent()) {
+        builder.SetInsertPoint(last->getTerminator());
+        call_library(builder, "__ompwave_pass_turn", builder.getVoidTy(), {});
+      }
+  }
+  if (is_in_memory)
+    share_copies(reduction);
+  reduction.call->eraseFromParent();
+}
+
+void repair_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (CallInst *call : calls_of(module, ANY_REDUCE)) {
+    std::optional<ReductionCall> reduction = ReductionCall::of(*call);
+    if (!reduction)
+      continue;
+    if (any_of(reduction->entries, has_run_time_length)) {
+      remark(*call, "the copies of a section of run-time length lie on the heap");
+      combine_in_place(*reduction, true);
+    } else if (reduction->is_across_teams() && reduction->has_destructor()) {
+      remark(*call, "the teams take turns to reduce an object that has a destructor");
+      combine_in_place(*reduction, false);
+    }
+  }
+}
+
+} // namespace ompwave
