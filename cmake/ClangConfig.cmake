@@ -92,13 +92,7 @@ function(ompwave_configure_clang version)
       set(passes "# Without ompwave's passes.\n-Xoffload-linker --no-ompwave-passes\n\
 # This stands in for passes/repair/tail_calls.cpp.\n-Xarch_device -fno-optimize-sibling-calls")
     else()
-      set(passes "# ompwave's passes. The link step loads them too.
--Xarch_device -fpass-plugin=<CFGDIR>/passes.so
-# They choose the variables that threads share: see passes/repair/shared_variables.cpp.")
-      foreach(flag -fopenmp-cuda-mode -fno-elide-constructors)
-        string(APPEND passes "\n-Xopenmp-target=amdgcn-amd-amdhsa -Xclang=${flag} \
--Xopenmp-target=nvptx64-nvidia-cuda -Xclang=${flag}")
-      endforeach()
+      set(passes "# ompwave's passes. The link step loads them too.\n-Xarch_device -fpass-plugin=<CFGDIR>/passes.so")
     endif()
     configure_file("${templates}/offload.cfg.in" "${dir}/offload${plain}.cfg" @ONLY)
     set(name clang-${version}${plain}.cfg)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For lastprivate(conditional:), clang keeps the latest iteration that assigned, and its value, in
 // two globals. It never resets them, and all teams and kernels use the same. Here each thread keeps
-// its own, and the team compares them once.
+// its own, and the team compares them once. clang 19 keeps nothing, and copies out as if the modifier
+// were not there.
 //
 //   for (i ...) {                                  latest = 0;
 //     x = ...;                                     for (i ...) {
@@ -138,6 +139,8 @@ static void clear_flag(IRBuilder<> &builder, Value *copy) {
 }
 
 static void rewrite(const CopyOut &copy_out) {
+  remark(*copy_out.to_original, "each run of this construct now finds its own last value for a "
+                                "conditional lastprivate variable");
   Function &function = *copy_out.last_value->getFunction();
   Type *type = copy_out.last_value->getType();
   IRBuilder<> builder(cast<Instruction>(copy_out.copy)->getNextNode());
@@ -173,6 +176,69 @@ static void rewrite(const CopyOut &copy_out) {
   copy_out.to_original->moveBefore(*then->getParent(), then->getIterator());
 }
 
+// The variable in which clang counts the iterations of the construct that `place` is in.
+static LoadInst *iteration_at(const Instruction &place, const Instruction &end, const LoopInfo &loops) {
+  LoadInst *outermost = nullptr;
+  for (const Loop *loop = loops.getLoopFor(place.getParent()); loop && !loop->contains(&end);
+       loop = loop->getParentLoop()) {
+    auto *count = dyn_cast<LoadInst>(&loop->getHeader()->front());
+    if (count && none_of(count->getPointerOperand()->users(), [](const User *user) {
+          return callee_name(*user).starts_with("__kmpc_");
+        }))
+      outermost = count;
+  }
+  return outermost;
+}
+
+// For clang 19. The private copy is the first field of `pair`.
+static std::optional<CopyOut> copy_out_of(AllocaInst &pair) {
+  Function &function = *pair.getFunction();
+  CopyOut copy_out = {};
+  SmallVector<Instruction *> writes;
+  for (Instruction &each : instructions(function)) {
+    const LoadInst *source = load_stored_by(each);
+    if (isa<GetElementPtrInst>(each) && !copy_out.copy && each.stripPointerCasts() == &pair)
+      copy_out.copy = &each;
+    else if (source && source->getPointerOperand() == copy_out.copy)
+      copy_out.to_original = cast<StoreInst>(&each);
+    if (each.mayWriteToMemory() && is_contained(each.operand_values(), copy_out.copy))
+      writes.push_back(&each);
+  }
+  if (!copy_out.to_original)
+    return std::nullopt;
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  copy_out.last_value = load_stored_by(*copy_out.to_original);
+  copy_out.barrier = barrier_of(*copy_out.last_value, dominators, copy_out.copy);
+  SmallVector<std::pair<Instruction *, LoadInst *>> assignments;
+  for (Instruction *write : writes)
+    if (LoadInst *iteration = iteration_at(*write, *copy_out.to_original, loops)) {
+      if (isa<StoreInst>(write) && write->getOperand(0) == copy_out.copy)
+        return std::nullopt; // another region gets its address
+      if (!isa<CallInst>(write))
+        assignments.emplace_back(write, iteration);
+    }
+  for (auto [write, iteration] : assignments) {
+    BasicBlock *before = write->getParent();
+    copy_out.updates.push_back(
+        {before, before->splitBasicBlock(write->getNextNode()), iteration, copy_out.copy});
+  }
+  return copy_out;
+}
+
+static void repair_without_updates(Function &function) {
+  for (Instruction *variable : variables_of(function)) {
+    auto *pair = dyn_cast<AllocaInst>(variable);
+    auto *type = pair ? dyn_cast<StructType>(pair->getAllocatedType()) : nullptr;
+    if (!type || !type->hasName() || !type->getName().starts_with("struct.lasprivate.conditional"))
+      continue;
+    if (std::optional<CopyOut> copy_out = copy_out_of(*pair))
+      rewrite(*copy_out);
+    else
+      give_up(*pair);
+  }
+}
+
 void repair_conditional_lastprivates(Module &module, ModuleAnalysisManager & /*analyses*/) {
   SmallSetVector<Function *, 4> functions;
   for (GlobalVariable &global : module.globals())
@@ -180,12 +246,12 @@ void repair_conditional_lastprivates(Module &module, ModuleAnalysisManager & /*a
       for (User *user : global.users())
         if (auto *access = dyn_cast<Instruction>(user))
           functions.insert(access->getFunction());
+  if (LLVM_VERSION_MAJOR < 20 && functions.empty())
+    for (Function &function : module)
+      repair_without_updates(function);
   for (Function *function : functions) {
-    for (const CopyOut &copy_out : copy_outs_in(*function)) {
-      remark(*copy_out.to_original, "each run of this construct now finds its own last value for "
-                                    "a conditional lastprivate variable");
+    for (const CopyOut &copy_out : copy_outs_in(*function))
       rewrite(copy_out);
-    }
     EliminateUnreachableBlocks(*function);
   }
 }

@@ -158,9 +158,24 @@ static void move_array_off_stack(AllocaInst &array) {
   }
 }
 
+void drop_stack_marks(Function &function) {
+  if (any_of(instructions(function), [](Instruction &each) {
+        return isa<AllocaInst>(each) && !cast<AllocaInst>(each).isStaticAlloca();
+      }))
+    return;
+  for (CallInst *restore : calls_of(function, "llvm.stackrestore"))
+    restore->eraseFromParent();
+  for (CallInst *save : calls_of(function, "llvm.stacksave")) {
+    save->replaceAllUsesWith(Constant::getNullValue(save->getType()));
+    save->eraseFromParent();
+  }
+}
+
 void move_off_stack(AllocaInst &variable) {
   if (!variable.isStaticAlloca()) {
+    Function &function = *variable.getFunction();
     move_array_off_stack(variable);
+    drop_stack_marks(function);
     return;
   }
   relocate(

@@ -11,12 +11,12 @@ using Repair = void(Module &module, ModuleAnalysisManager &analyses);
 
 // On clang's own IR, in this order. The first makes it valid, and the last two get variables to move
 // from the others.
-Repair repair_reduction_functions, repair_atomics, repair_scans, repair_teams_loops,
+Repair repair_reduction_functions, repair_atomics, repair_scans, repair_simd_reductions, repair_teams_loops,
     repair_conditional_lastprivates, repair_task_reductions_of_globals, repair_shared_variables,
     repair_team_variables;
 
 // On what the lowerings have left. The link repeats the last, for objects that were made without it.
-Repair repair_reductions, repair_variable_lengths, repair_loop_steps, repair_tail_calls;
+Repair repair_reductions, repair_loop_steps, repair_tail_calls;
 
 // At the end of a compile, on what the optimiser has left.
 Repair repair_long_doubles, keep_function_lookup;

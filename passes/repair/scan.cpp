@@ -10,6 +10,7 @@
 //   for (i ...) use(buffer[i]);                   for (i ...) use(buffer[i]);
 //   original = buffer[n - 1];                     __ompwave_end_scan(buffer, n);
 #include "repair/address_flow.h"
+#include "repair/relocation.h"
 #include "repair/repairs.h"
 #include "support/remarks.h"
 
@@ -173,7 +174,9 @@ static void replace_array(const Buffer &buffer) {
     array_cast->replaceAllUsesWith(buffer.original);
     cast<Instruction>(array_cast)->eraseFromParent();
   }
+  Function &function = *buffer.array->getFunction();
   buffer.array->eraseFromParent();
+  drop_stack_marks(function);
 }
 
 static void give_team_a_buffer(const Scan &scan, const Buffer &buffer, Instruction &after_sums) {

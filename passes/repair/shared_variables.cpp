@@ -5,10 +5,8 @@
 //   parallel(body, {&i});    =>    parallel(body, {i});
 //                                  __kmpc_free_shared(i, 4);
 //
-// clang would do that, but it misses the variables of `teams loop`, lastprivate ones, temporaries,
-// and objects whose methods open a region. And for a variable that it has moved, a private clause or
-// a reduction in the same function gets the original in place of a copy. So the config file tells it
-// to move none, and to return no named object in place.
+// clang moves most, but misses the variables of `teams loop`, lastprivate ones, temporaries, and
+// objects whose methods open a region.
 #include "repair/address_flow.h"
 #include "repair/callees.h"
 #include "repair/relocation.h"
@@ -17,19 +15,21 @@
 
 namespace ompwave {
 
-constexpr uint64_t LARGEST_ON_STACK = 32768; // bytes
-
 // Only a fork that may hand its region to workers has a wrapper for them.
 static bool has_workers(const CallInst &fork) {
   return !isa<ConstantPointerNull>(fork.getArgOperand(FORK_WRAPPER));
 }
 
-// Those during which another thread may run, and then use what the function has published.
-static Functions synchronising_functions(Module &module) {
+static bool may_open_region(const Instruction &each) {
+  return is_fork(each) ? has_workers(cast<CallInst>(each))
+                       : is_unknown_call(each) && may_synchronise(each);
+}
+
+// The functions that a main thread may be in while workers run a region.
+static Functions callers_of_regions(Module &module) {
   Functions found;
   for (Function &function : module)
-    if (any_of(instructions(function),
-               [](Instruction &each) { return is_fork(each) || may_synchronise(each); }))
+    if (any_of(instructions(function), may_open_region))
       found.insert(&function);
   for (size_t i = 0; i < found.size(); i++)
     for (Use &use : found[i]->uses())
@@ -38,15 +38,18 @@ static Functions synchronising_functions(Module &module) {
   return found;
 }
 
-// All threads run these, and a region inside them has one thread.
-static Functions parts_of_spmd_kernels(Module &module) {
-  Functions parts;
+// Any region inside these has one thread.
+static Functions regions_and_spmd_kernels(Module &module) {
+  Functions found;
   for (const Kernel &kernel : kernels_of(module))
     if (kernel.get(Setting::EXEC_MODE) == EXEC_MODE_SPMD)
       for (Function *function : functions_under(*kernel.function))
         if (is_construct_part(*function))
-          parts.insert(function);
-  return parts;
+          found.insert(function);
+  for (CallInst *fork : calls_of(module, "__kmpc_parallel_"))
+    if (is_fork(*fork) && entered_by(*fork))
+      found.insert(&code_of_region(*fork));
+  return found;
 }
 
 // A task's body gets the addresses of its private variables from a function that it is handed.
@@ -64,81 +67,57 @@ static bool has_destructor(const Value &variable) {
   });
 }
 
-namespace {
+static CallInst *fork_with_workers(const AddressFlow &flow) {
+  for (auto [fork, index] : flow.captures)
+    if (has_workers(*fork))
+      return fork;
+  return nullptr;
+}
 
-class Choice {
-public:
-  explicit Choice(Module &module) : spmd_parts(parts_of_spmd_kernels(module)) {
-    for (CallInst *fork : calls_of(module, "__kmpc_parallel_"))
-      if (is_fork(*fork) && entered_by(*fork))
-        regions.insert(&code_of_region(*fork));
+static bool must_move(AllocaInst &variable) {
+  const AddressFlow flow = follow_address(variable);
+  CallInst *fork = fork_with_workers(flow);
+  if (!can_relocate(variable) || flow.is_argument_list ||
+      (!fork && all_of(flow.escapes, fetches_privates)))
+    return false;
+  // Such an object is made on the stack and then copied, which it may not survive.
+  if (flow.is_used_as_stack && has_destructor(variable) && !flow.escapes.empty()) {
+    if (fork)
+      refuse(*fork, "this region cannot share an object that a function returned and that may "
+                    "point to itself; declare it first, and assign it");
+    return false;
   }
+  remark(fork ? *fork : *flow.escapes.front(),
+         "moved a variable that a parallel region may use off the stack of the team's main thread");
+  return true;
+}
 
-  void consider(AllocaInst &variable) {
-    const AddressFlow flow = follow_address(variable);
-    if (!can_relocate(variable) || flow.is_argument_list || !may_be_shared(variable, flow))
-      return;
-    CallInst *fork = fork_with_workers(*variable.getFunction(), flow);
-    // Such an object is made on the stack and then copied, which it may not survive.
-    if (flow.is_used_as_stack && has_destructor(variable) && !flow.escapes.empty()) {
-      if (fork)
-        refuse(*fork, "this region cannot share an object that a function returned and that may "
-                      "point to itself; declare it first, and assign it");
-    } else {
-      moving.push_back(&variable);
-    }
-  }
-
-  // A struct that is passed by value lies on the caller's stack.
-  void consider(Argument &parameter) {
-    const bool is_object = parameter.getType()->isPointerTy() && !parameter.hasByRefAttr() &&
-                           parameter.getType()->getPointerAddressSpace() != 0 &&
-                           parameter.getType()->getPointerAddressSpace() ==
-                               parameter.getParent()->getDataLayout().getAllocaAddrSpace();
-    if (!parameter.hasByValAttr() && !is_object)
-      return;
-    const AddressFlow flow = follow_address(parameter);
-    CallInst *fork = fork_with_workers(*parameter.getParent(), flow);
-    if (!fork && (is_object || flow.escapes.empty()))
-      return;
-    if (const uint64_t size = size_of(parameter, flow); size != 0)
-      parameters.emplace_back(&parameter, size);
-    else
-      refuse(*fork, "this region cannot share an object that was passed by value; pass a reference");
-  }
-
-  SmallVector<AllocaInst *> moving;
-  SmallVector<std::pair<Argument *, uint64_t>> parameters;
-
-private:
-  CallInst *fork_with_workers(Function &function, const AddressFlow &flow) const {
-    if (!regions.contains(&function) && !spmd_parts.contains(&function))
-      for (auto [fork, index] : flow.captures)
-        if (has_workers(*fork))
-          return fork;
-    return nullptr;
-  }
-
-  bool may_be_shared(AllocaInst &variable, const AddressFlow &flow) const {
-    Function &function = *variable.getFunction();
-    return fork_with_workers(function, flow) != nullptr ||
-           (!spmd_parts.contains(&function) && !all_of(flow.escapes, fetches_privates));
-  }
-
-  static uint64_t size_of(Argument &parameter, const AddressFlow &flow) {
-    if (Type *type = parameter.getPointeeInMemoryValueType())
-      return parameter.getParent()->getDataLayout().getTypeAllocSize(type);
-    for (auto [fork, index] : flow.captures)
-      if (SmallVector<Value *> captures = stored_list(*fork->getArgOperand(FORK_CAPTURES), *fork);
-          !captures.empty() && captures[index]->stripPointerCasts() == &parameter)
-        return entered_by(*fork)->getParamDereferenceableBytes(index + 2);
+// On AMD GPUs, an object that is passed or returned by value lies on the caller's stack. Gives its
+// size if a region uses it.
+static uint64_t size_to_move(Argument &parameter) {
+  const DataLayout &layout = parameter.getParent()->getDataLayout();
+  auto *type = dyn_cast<PointerType>(parameter.getType());
+  const bool is_on_stack = type && type->getAddressSpace() != 0 &&
+                           type->getAddressSpace() == layout.getAllocaAddrSpace();
+  if (!parameter.hasByValAttr() && (!is_on_stack || parameter.hasByRefAttr()))
     return 0;
-  }
-
-  Functions spmd_parts, regions;
-};
-
-} // namespace
+  const AddressFlow flow = follow_address(parameter);
+  CallInst *fork = fork_with_workers(flow);
+  if (!fork)
+    return 0;
+  if (Type *object = parameter.getPointeeInMemoryValueType())
+    return layout.getTypeAllocSize(object);
+  for (auto [taker, index] : flow.captures)
+    if (SmallVector<Value *> captures = stored_list(*taker->getArgOperand(FORK_CAPTURES), *taker);
+        !captures.empty() && captures[index]->stripPointerCasts() == &parameter)
+      return entered_by(*taker)->getParamDereferenceableBytes(index + 2);
+  for (Use &use : parameter.getParent()->uses())
+    if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
+      if (auto *slot = dyn_cast<AllocaInst>(call->getArgOperand(parameter.getArgNo())->stripPointerCasts()))
+        return layout.getTypeAllocSize(slot->getAllocatedType());
+  refuse(*fork, "this region cannot share an object that was passed by value; pass a reference");
+  return 0;
+}
 
 // The function works on a copy, and gives the caller, who destroys the object, its last state.
 static AllocaInst *copy_parameter(Argument &parameter, uint64_t size) {
@@ -159,53 +138,24 @@ static AllocaInst *copy_parameter(Argument &parameter, uint64_t size) {
   return copy;
 }
 
-static bool is_too_large(const AllocaInst &variable) {
-  return can_relocate(variable) &&
-         variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getZero()) > LARGEST_ON_STACK;
-}
-
 void repair_shared_variables(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  Functions callers = callers_of_regions(module);
+  callers.set_subtract(regions_and_spmd_kernels(module));
   // A variable that has moved would hide the addresses that it holds, so all are followed first.
-  Choice choice(module);
-  for (Function *function : synchronising_functions(module)) {
+  SmallVector<AllocaInst *> moving;
+  SmallVector<std::pair<Argument *, uint64_t>> parameters;
+  for (Function *function : callers) {
     for (Instruction *variable : variables_of(*function))
-      if (auto *slot = dyn_cast<AllocaInst>(variable))
-        choice.consider(*slot);
+      if (auto *slot = dyn_cast<AllocaInst>(variable); slot && must_move(*slot))
+        moving.push_back(slot);
     for (Argument &parameter : function->args())
-      choice.consider(parameter);
+      if (const uint64_t size = size_to_move(parameter); size != 0)
+        parameters.emplace_back(&parameter, size);
   }
-  SetVector<AllocaInst *> moving(choice.moving.begin(), choice.moving.end());
-  const Functions spmd_parts = parts_of_spmd_kernels(module);
-  for (Function &function : module)
-    for (Instruction *variable : variables_of(function))
-      if (auto *slot = dyn_cast<AllocaInst>(variable); slot && is_too_large(*slot) &&
-                                                       !spmd_parts.contains(&function) &&
-                                                       !follow_address(*slot).is_used_as_stack)
-        moving.insert(slot);
-  for (auto [parameter, size] : choice.parameters)
-    moving.insert(copy_parameter(*parameter, size));
+  for (auto [parameter, size] : parameters)
+    moving.push_back(copy_parameter(*parameter, size));
   for (AllocaInst *variable : moving)
     move_off_stack(*variable);
-}
-
-void repair_variable_lengths(Module &module, ModuleAnalysisManager & /*analyses*/) {
-  for (Function &function : module) {
-    auto has_array = [](Instruction &each) {
-      return isa<AllocaInst>(each) && !cast<AllocaInst>(each).isStaticAlloca();
-    };
-    for (Instruction *variable : variables_of(function))
-      if (has_array(*variable))
-        move_off_stack(*cast<AllocaInst>(variable));
-    if (any_of(instructions(function), has_array))
-      continue;
-    // Older back ends cannot compile these two.
-    for (CallInst *restore : calls_of(function, "llvm.stackrestore"))
-      restore->eraseFromParent();
-    for (CallInst *save : calls_of(function, "llvm.stacksave")) {
-      save->replaceAllUsesWith(Constant::getNullValue(save->getType()));
-      save->eraseFromParent();
-    }
-  }
 }
 
 } // namespace ompwave

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions whose values cannot be moved as bytes, for passes/repair/reductions.cpp.
+#include "core/bits.h"
 #include "core/team.h"
 #include "sync/barrier.h"
 #include "workarounds/spmd_conversion.h"

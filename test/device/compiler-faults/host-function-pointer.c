@@ -2,6 +2,7 @@
 // clang calls a host function pointer as it is, without looking it up in the indirect-call table.
 // The call would bring a real GPU down.
 // REQUIRES: simulator
+// UNSUPPORTED: passes
 // RUN: %compile && not %t 2>&1 | FileCheck %s
 // CHECK: bad jump: {{.*}} is no code of this GPU
 #include "check.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The AMDGPU back end cannot compile what clang emits for a scan: log2, and a dynamic alloca.
 // REQUIRES: amdgpu
+// UNSUPPORTED: passes
 // RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
 // CHECK: no libcall available for flog2
 #include "check.h"

@@ -2,6 +2,7 @@
 // clang leaves a lastprivate variable of `target teams distribute` on the stack of the team's main
 // thread, where the threads of a parallel region cannot reach it.
 // UNSUPPORTED: nvptx
+// UNSUPPORTED: passes
 // RUN: %compile && not %t 2>&1 | FileCheck %s
 // CHECK: last is {{-?[0-9]+}}, not 49
 #include "check.h"

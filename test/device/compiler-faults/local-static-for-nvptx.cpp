@@ -2,6 +2,7 @@
 // For NVPTX, clang 19 cannot compile the acquire load that tests a local static's guard, and
 // clang 22 leaves the guard out.
 // REQUIRES: nvptx
+// UNSUPPORTED: passes
 // RUN: %if clang-19 %{ not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s --check-prefix=LOAD %}
 // RUN: %if !clang-19 %{ %compile && not %t 2>&1 | FileCheck %s --check-prefix=GUARD %}
 // LOAD: Cannot select: {{.*}}AtomicLoad

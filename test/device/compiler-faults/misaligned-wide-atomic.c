@@ -2,6 +2,7 @@
 // For an element of an array of float _Complex, clang emits a 64-bit atomic operation that is aligned
 // to 4 bytes, which the back end cannot compile.
 // REQUIRES: amdgpu, clang-22
+// UNSUPPORTED: passes
 // RUN: not %compile -Wno-atomic-alignment -latomic 2>&1 | FileCheck %s
 // CHECK: unsupported cmpxchg
 int main(void) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // If a target or teams region holds nothing but a parallel construct, clang puts its private and
 // firstprivate variables on each thread's stack, although the threads should share them.
+// UNSUPPORTED: passes
 // RUN: %compile && not %t 2>&1 | FileCheck %s
 // CHECK: received is 0, not 42
 #include "check.h"

@@ -2,6 +2,7 @@
 // A task with in_reduction on a global ignores the address that the runtime gives it, so threads
 // race on the global. Whether they collide is certain only in the simulator.
 // REQUIRES: simulator
+// UNSUPPORTED: passes
 // RUN: %compile && not %t 2>&1 | FileCheck %s
 // CHECK: on the device: got {{[1-7]}}, not 8
 #include "check.h"

@@ -2,6 +2,7 @@
 // If the body of `target teams loop` calls a function, one thread of each team runs the loop. clang
 // leaves the loop's variable on that thread's stack, where a parallel region cannot read it.
 // UNSUPPORTED: nvptx
+// UNSUPPORTED: passes
 // RUN: %compile -O0 && not %t 2>&1 | FileCheck %s
 // CHECK: seen[1] is 0, not 1
 #include "check.h"

@@ -3,8 +3,8 @@
 // ran before and whatever runs beside it. If none assigns it, it keeps its value.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
-// RUN: %compile -g %if !full %{ -O0 %} && %t
+// RUN: %compile -g -O0 && %t
+// SWEEP: clang
 #include "check.h"
 
 static int last_match(int n) { return n > 5 ? (n - 6) / 37 * 37 + 5 : -1; }

@@ -3,8 +3,8 @@
 // global array, and of a section that a global points to.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
-// RUN: %compile -g %if !full %{ -O0 %} && %t
+// RUN: %compile -g -O0 && %t
+// SWEEP: clang
 #include "check.h"
 
 #pragma omp begin declare target

@@ -2,8 +2,8 @@
 // The threads of a kernel that is one parallel region share the variables of target and teams.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
-// RUN: %compile -g %if !full %{ -O0 %} && %t
+// RUN: %compile -g -O0 && %t
+// SWEEP: clang
 #include "check.h"
 
 enum { THREADS = 70 };

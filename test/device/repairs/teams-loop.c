@@ -2,8 +2,8 @@
 // Each iteration of `teams loop` below `target` runs once.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
-// RUN: %compile -g %if !full %{ -O0 %} && %t
+// RUN: %compile -g -O0 && %t
+// SWEEP: clang
 #include "check.h"
 
 static void reduction_and_last_value(long n) {

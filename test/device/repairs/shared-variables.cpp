@@ -2,8 +2,8 @@
 // The workers of a generic kernel reach the main thread's variables that clang leaves on its stack.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %if full %{ %compile-O0-and-run %}
-// RUN: %compile -g %if !full %{ -O0 %} && %t
+// RUN: %compile -g -O0 && %t
+// SWEEP: clang
 #include "check.h"
 
 struct Totals {

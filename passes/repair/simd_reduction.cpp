@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Once clang has moved a variable off the stack, a simd reduction in the same function gets the
+// original in place of a private copy. One thread runs such a loop in order, so it may as well update
+// the original: only the start and the end need another place.
+//
+//   sum = 0;                                 unused = 0;
+//   for (i ...) sum += a[i];         =>      for (i ...) sum += a[i];
+//   sum = sum + sum;                         unused = unused + unused;
+#include "repair/repairs.h"
+#include "support/openmp_ir.h"
+#include "support/remarks.h"
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+// clang lays out a function in the order of its source.
+using Stretch = ArrayRef<Instruction *>;
+
+// The variable in which clang counts the iterations of a simd loop from 0. Null for other loops.
+static Value *counter_of(const Loop &loop) {
+  auto *count = dyn_cast<LoadInst>(&loop.getHeader()->front());
+  const BasicBlock *body = loop.getHeader()->getTerminator()->getSuccessor(0);
+  if (!count || !findOptionMDForLoop(&loop, "llvm.loop.vectorize.enable"))
+    return nullptr;
+  for (const Instruction &each : *body)
+    if (match(&each, m_Load(m_Specific(count->getPointerOperand()))))
+      return each.hasOneUse() && isa<BinaryOperator, CastInst>(each.user_back())
+                 ? count->getPointerOperand()
+                 : nullptr;
+  return nullptr;
+}
+
+// Private copies are made after the counter is set, or for `distribute` after the flag for the last
+// iteration is.
+static Stretch start_of(Stretch before, const Value &counter) {
+  const Value *mark = &counter;
+  for (size_t i = before.size(); i-- > 0;) {
+    if (callee_name(*before[i]).starts_with("__kmpc_distribute_static_init") && mark == nullptr)
+      mark = before[i]->getOperand(3);
+    else if (mark && match(before[i], m_Store(m_Zero(), m_Specific(mark))))
+      return before.drop_front(i + 1);
+    else if (mark && match(before[i], m_Store(m_Load(m_Value()), m_Specific(mark))))
+      mark = nullptr;
+  }
+  return {};
+}
+
+static bool is_whole(const Value *pointer, const Value &variable) {
+  if (const auto *element = dyn_cast<PHINode>(pointer))
+    return element->getIncomingValue(0)->stripPointerCasts() == &variable;
+  return pointer->stripPointerCasts() == &variable;
+}
+
+static bool points_into(const Value *pointer, const Value &variable) {
+  SmallVector<const Value *> objects;
+  if (pointer->getType()->isPointerTy())
+    getUnderlyingObjects(pointer, objects);
+  return is_contained(objects, &variable);
+}
+
+static bool uses(const Instruction &each, const Value &variable) {
+  return any_of(each.operand_values(),
+                [&](const Value *operand) { return points_into(operand, variable); });
+}
+
+// Whether it is an array whose elements a loop of clang's goes through, a number, or the real part
+// of one.
+static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
+  const Value *pointer = load.getPointerOperand();
+  const auto *part = dyn_cast<GEPOperator>(pointer);
+  Type *type = part && part->getSourceElementType()->isStructTy() &&
+                       cast<StructType>(part->getSourceElementType())->isLiteral()
+                   ? part->getSourceElementType()
+                   : load.getType();
+  return is_whole(pointer, variable) &&
+         (isa<PHINode>(pointer) || match(variable.getArgOperand(0),
+                                         m_SpecificInt(load.getDataLayout().getTypeAllocSize(type))));
+}
+
+// Up to the variable's first update, if that combines it with itself.
+static Stretch end_of(Stretch after, const CallInst &variable) {
+  unsigned reads = 0;
+  for (auto [index, each] : enumerate(after)) {
+    if (isa<GetElementPtrInst, PHINode, ICmpInst>(each) || !uses(*each, variable))
+      continue;
+    if (auto *load = dyn_cast<LoadInst>(each)) {
+      reads += is_reduced_whole(*load, variable) ? 1 : 0;
+      continue;
+    }
+    const bool is_combiner =
+        callee_name(*each).starts_with(".omp_combiner") &&
+        all_of(cast<CallInst>(each)->args(), [&](Value *one) { return is_whole(one, variable); });
+    if (!is_combiner && (reads < 2 || !isa<StoreInst>(each)))
+      return {};
+    // The address of a complex number's imaginary part has been computed by now.
+    return after.take_front(index + 1);
+  }
+  return {};
+}
+
+static void repair(CallInst &variable, Stretch start, Stretch body, Stretch after) {
+  auto is_user = [&](const Instruction *each) { return uses(*each, variable); };
+  auto is_update = [&](const Instruction *each) {
+    return is_user(each) && each->mayWriteToMemory() && !each->isAtomic();
+  };
+  const Stretch end = end_of(after, variable);
+  if (end.empty() || none_of(start, is_update) || none_of(body, is_user))
+    return;
+  const uint64_t size = cast<ConstantInt>(variable.getArgOperand(0))->getZExtValue();
+  IRBuilder<> builder(start.front());
+  Value *unused = stack_variable(*variable.getFunction(), ArrayType::get(builder.getInt8Ty(), size), "unused");
+  cast<AllocaInst>(unused->stripPointerCasts())->setAlignment(Align(64));
+  builder.CreateMemCpy(unused, {}, &variable, {}, size); // for omp_orig
+  const auto *next = find_if(after.drop_front(end.size()), is_user);
+  if (next != after.end() && (*next)->getOperand(0) == &variable &&
+      (callee_name(**next).ends_with("D1Ev") || callee_name(**next).ends_with("D2Ev")))
+    (*next)->setOperand(0, unused);
+  for (Instruction *each : concat<Instruction *const>(start, end))
+    each->replaceUsesOfWith(&variable, unused);
+  remark(*end.back(), "this simd reduction now keeps the value of its variable");
+}
+
+static void repair_in(Function &function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  const SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    const Value *counter = counter_of(*loop);
+    if (!counter)
+      continue;
+    // With an if clause, the loop comes twice.
+    const auto *first = find(all, &loop->getHeader()->front());
+    const auto *last = find_if(reverse(all), [&](Instruction *each) {
+                         return match(each, m_Store(m_Value(), m_Specific(counter)));
+                       }).base();
+    for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
+      if (isa<ConstantInt>(variable->getArgOperand(0)))
+        repair(*variable, start_of({all.begin(), first}, *counter), {first, last}, {last, all.end()});
+  }
+}
+
+void repair_simd_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  SetVector<Function *> functions;
+  for (CallInst *variable : calls_of(module, "__kmpc_alloc_shared"))
+    functions.insert(variable->getFunction());
+  for (Function *function : functions)
+    repair_in(*function);
+}
+
+} // namespace ompwave
