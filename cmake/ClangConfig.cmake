@@ -89,8 +89,13 @@ function(ompwave_configure_clang version)
   ompwave_undo_host_flags(${version} host_only_flags)
   foreach(plain "" -plain)
     if(plain OR NOT version IN_LIST OMPWAVE_PASS_VERSIONS)
-      set(passes "# Without ompwave's passes.\n-Xoffload-linker --no-ompwave-passes\n\
-# This stands in for passes/repair/tail_calls.cpp.\n-Xarch_device -fno-optimize-sibling-calls")
+      set(passes "# Without ompwave's passes.
+-Xoffload-linker --no-ompwave-passes
+# These stand in for passes/repair/tail_calls.cpp and unoptimised.cpp.")
+      foreach(flag -fno-optimize-sibling-calls -disable-O0-optnone)
+        string(APPEND passes "\n-Xopenmp-target=amdgcn-amd-amdhsa -Xclang=${flag} \
+-Xopenmp-target=nvptx64-nvidia-cuda -Xclang=${flag}")
+      endforeach()
     else()
       set(passes "# ompwave's passes. The link step loads them too.\n-Xarch_device -fpass-plugin=<CFGDIR>/passes.so")
     endif()

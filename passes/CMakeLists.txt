@@ -9,7 +9,7 @@ set(pass_sources
   repair/loop_steps.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp
-  repair/team_variables.cpp repair/teams_loop.cpp
+  repair/team_variables.cpp repair/teams_loop.cpp repair/unoptimised.cpp
   lower/flat_loop.cpp lower/lower.cpp lower/reductions.cpp lower/regions.cpp lower/static_loop.cpp
   link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp link/reach.cpp
   link/spin_loops.cpp

@@ -31,7 +31,7 @@ std::optional<Reduction> Reduction::of(CallInst &call) {
     auto *variable = dyn_cast<AllocaInst>(pointer->stripPointerCasts());
     std::optional<TypeSize> size =
         variable ? variable->getAllocationSize(call.getDataLayout()) : std::nullopt;
-    if (!size)
+    if (!size || variable->isArrayAllocation())
       return std::nullopt;
     reduction.items.push_back({variable, size->getFixedValue()});
   }

@@ -69,6 +69,12 @@ public:
     case Instruction::FPToSI:
     case Instruction::FPToUI:
       return builder.CreateTrunc(call("to_integer", builder.getInt128Ty(), {first}), type);
+    case Instruction::Load:
+      return builder.CreateBitCast(builder.CreateAlignedLoad(builder.getIntNTy(80), first,
+                                                             getLoadStoreAlignment(&operation)), type);
+    case Instruction::Store:
+      return builder.CreateAlignedStore(builder.CreateBitCast(first, builder.getIntNTy(80)),
+                                        operation.getOperand(1), getLoadStoreAlignment(&operation));
     case Instruction::FRem:
       return missing("fmod");
     default:

@@ -2,11 +2,12 @@
 // clang's functions for a reduction move values as bytes of a constant size. They fail for
 //
 //   - a size that is no multiple of 4: the last piece is stored with 4 bytes;
-//   - a section whose length is known only at run time: they move one element, and the combiner uses
+//   - a section whose length is known only at run time, or of several rows: they move one element, and the combiner uses
 //     a value of another function. Such copies are combined where they lie, in shared memory;
 //   - an object with a destructor, across teams: it is destroyed once its bytes are in a record.
 //
 // For the last two, the teams take turns to update the originals.
+#include "repair/callees.h"
 #include "repair/relocation.h"
 #include "repair/repairs.h"
 #include "support/reduction_call.h"
@@ -81,6 +82,15 @@ static void share_copies(const ReductionCall &reduction) {
                               "give the section a constant length");
 }
 
+// The turns need the launch's counter, which a kernel gets only along with records.
+static void ask_for_counter(Function &reducing) {
+  for (const Kernel &kernel : kernels_of(*reducing.getParent()))
+    if (is_contained(sequential_functions(kernel), &reducing)) {
+      kernel.set(Setting::REDUCTION_DATA_SIZE, sizeof(uint32_t));
+      kernel.set(Setting::REDUCTION_BUFFER_LENGTH, 1);
+    }
+}
+
 static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) {
   IRBuilder<> builder(reduction.call);
   Value *across_teams = builder.getInt32(reduction.is_across_teams() ? 1 : 0);
@@ -91,6 +101,7 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
                                   {*reduction.list, *reduction.shuffle});
   reduction.call->replaceAllUsesWith(has_result);
   if (reduction.is_across_teams()) {
+    ask_for_counter(*reduction.call->getFunction());
     builder.SetInsertPoint(&*reduction.then->getFirstInsertionPt());
     call_library(builder, "__ompwave_await_turn", builder.getVoidTy(), {});
     for (BasicBlock *last : predecessors(reduction.done))

@@ -21,7 +21,7 @@ using namespace PatternMatch;
 namespace {
 
 struct Buffer {
-  AllocaInst *array;
+  Instruction *array; // an alloca, or a call of __kmpc_alloc_shared
   SmallVector<GetElementPtrInst *> elements; // in the function with the loops
   Instructions copy_out;                     // the first is the address of the last element
   Value *original = nullptr;
@@ -39,7 +39,9 @@ struct Scan {
 
 // Follows a pointer back through stack slots, and out of the functions that clang outlined.
 static Value *source_of(Value *pointer) {
-  pointer = origin_of(pointer)->stripPointerCasts();
+  pointer = origin_of(pointer);
+  if (auto *plain = dyn_cast<AddrSpaceCastInst>(pointer))
+    pointer = plain->getPointerOperand();
   auto *parameter = dyn_cast<Argument>(pointer);
   if (!parameter || !parameter->getParent()->hasLocalLinkage())
     return pointer;
@@ -84,7 +86,7 @@ static bool is_last_element(const GetElementPtrInst &element) {
          isa<ConstantInt>(element.getOperand(1));
 }
 
-static std::optional<Buffer> buffer_in(AllocaInst &array, Function &loops) {
+static std::optional<Buffer> buffer_in(Instruction &array, Type *type, Function &loops) {
   Buffer buffer = {&array, {}, {}};
   SmallSetVector<Function *, 2> functions;
   functions.insert(&loops);
@@ -95,7 +97,7 @@ static std::optional<Buffer> buffer_in(AllocaInst &array, Function &loops) {
       if (!element || source_of(element->getPointerOperand()) != &array)
         continue;
       if (element->getNumIndices() != 1 ||
-          element->getSourceElementType() != array.getAllocatedType())
+          element->getSourceElementType() != type)
         return std::nullopt;
       if (function == array.getFunction() && is_last_element(*element)) {
         if (!buffer.copy_out.empty() || !find_copy_out(buffer, *element))
@@ -136,14 +138,15 @@ static std::optional<Scan> scan_with(CallInst &logarithm) {
     else if (!is_before && !scan.last_fini && name == "__kmpc_for_static_fini")
       scan.last_fini = cast<CallInst>(&each);
   }
-  SmallSetVector<AllocaInst *, 2> arrays;
+  MapVector<Value *, Type *> arrays;
   for (Instruction &each : *inner.getHeader())
     if (auto *element = dyn_cast<GetElementPtrInst>(&each);
         element && element->getOperand(1) == scan.index)
-      arrays.insert(dyn_cast<AllocaInst>(source_of(element->getPointerOperand())));
-  for (AllocaInst *array : arrays)
-    if (std::optional<Buffer> buffer = array ? buffer_in(*array, function) : std::nullopt)
-      scan.buffers.push_back(*buffer);
+      arrays[source_of(element->getPointerOperand())] = element->getSourceElementType();
+  for (auto [array, type] : arrays)
+    if (isa<AllocaInst>(array) || callee_name(*array) == "__kmpc_alloc_shared")
+      if (std::optional<Buffer> buffer = buffer_in(*cast<Instruction>(array), type, function))
+        scan.buffers.push_back(*buffer);
   const bool is_whole = scan.index && scan.first_init && scan.last_fini &&
                         !arrays.empty() && scan.buffers.size() == arrays.size();
   return is_whole ? std::optional(scan) : std::nullopt;
@@ -168,6 +171,9 @@ static void allow_index_before_first(GetElementPtrInst &element) {
 static void replace_array(const Buffer &buffer) {
   for (Instruction *each : reverse(buffer.copy_out))
     each->eraseFromParent();
+  for (User *user : make_early_inc_range(buffer.array->users()))
+    if (callee_name(*user) == "__kmpc_free_shared")
+      cast<Instruction>(user)->eraseFromParent();
   if (buffer.array->getType() == buffer.original->getType())
     buffer.array->replaceAllUsesWith(buffer.original);
   for (User *array_cast : make_early_inc_range(buffer.array->users())) {
@@ -182,7 +188,7 @@ static void replace_array(const Buffer &buffer) {
 static void give_team_a_buffer(const Scan &scan, const Buffer &buffer, Instruction &after_sums) {
   Function &function = *scan.rounds->getParent();
   IRBuilder<> builder(scan.first_init);
-  Type *type = buffer.array->getAllocatedType();
+  Type *type = buffer.elements[0]->getSourceElementType();
   Value *size = builder.getInt64(function.getDataLayout().getTypeAllocSize(type));
   Value *original = buffer.elements[0]->getPointerOperand();
   Value *slot = stack_variable(function, builder.getPtrTy(), "scan");
@@ -231,14 +237,28 @@ static Instruction &sum_in_one_round(const Scan &scan) {
   return *SplitEdge(latch, again->getSuccessor(1))->getTerminator();
 }
 
-// clang's own code starts the block that the master thread runs with the logarithm.
-static bool begins_sums(const CallInst &logarithm) {
-  const BasicBlock *before = logarithm.getParent()->getSinglePredecessor();
-  const auto *rounding = dyn_cast<CallInst>(logarithm.getNextNode());
+// clang's rounds count from 0 to ceil(log2(n)), and double a distance that starts at 1.
+static bool begins_sums(CallInst &logarithm) {
   const BasicBlock *rounds = logarithm.getParent()->getSingleSuccessor();
-  return before && rounding && callee_name(*rounding) == "llvm.ceil.f64" && rounds &&
+  return callee_name(*logarithm.getNextNode()) == "llvm.ceil.f64" && rounds &&
          range_size(rounds->phis()) == 2 &&
-         any_of(*before, [](auto &each) { return callee_name(each) == "__kmpc_master"; });
+         match(cast<PHINode>(rounds->front().getNextNode())->getIncomingValue(0), m_One());
+}
+
+// For `for`, unlike `parallel for`, each thread would sum a buffer of its own.
+static void leave_sums_to_master(const Scan &scan, CallInst &logarithm) {
+  const BasicBlock *before = logarithm.getParent()->getSinglePredecessor();
+  if (before && any_of(*before, [](auto &each) { return callee_name(each) == "__kmpc_master"; }))
+    return;
+  IRBuilder<> builder(&logarithm);
+  const std::array<Value *, 2> caller = {scan.first_init->getArgOperand(0), builder.getInt32(0)};
+  call_library(builder, "__kmpc_barrier", builder.getVoidTy(), caller);
+  Value *is_master = call_library(builder, "__kmpc_master", builder.getInt32Ty(), caller);
+  auto *entry = cast<BranchInst>(scan.rounds->getTerminator());
+  builder.SetInsertPoint(entry);
+  entry->setCondition(builder.CreateAnd(entry->getCondition(), builder.CreateIsNotNull(is_master)));
+  builder.SetInsertPoint(&*entry->getSuccessor(1)->getTerminator()->getSuccessor(1)->begin());
+  call_library(builder, "__kmpc_barrier", builder.getVoidTy(), caller);
 }
 
 void repair_scans(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -253,6 +273,7 @@ void repair_scans(Module &module, ModuleAnalysisManager & /*analyses*/) {
     }
     remark(*scan->first_init, "the values of this scan lie on the heap, where one thread sums them");
     Instruction &after_sums = sum_in_one_round(*scan);
+    leave_sums_to_master(*scan, *logarithm);
     for (const Buffer &buffer : scan->buffers) {
       give_team_a_buffer(*scan, buffer, after_sums);
       replace_array(buffer);

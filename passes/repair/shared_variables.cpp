@@ -55,7 +55,7 @@ static Functions regions_and_spmd_kernels(Module &module) {
 // A task's body gets the addresses of its private variables from a function that it is handed.
 static bool fetches_privates(Instruction *escape) {
   auto *call = dyn_cast<CallInst>(escape);
-  return call && escape->getFunction()->getName().starts_with(".omp_outlined.") &&
+  return call && escape->getFunction()->getName().contains("omp_outlined") &&
          isa<Argument>(origin_of(call->getCalledOperand()));
 }
 

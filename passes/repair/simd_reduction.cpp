@@ -34,16 +34,17 @@ static Value *counter_of(const Loop &loop) {
 // Private copies are made after the counter is set, or for `distribute` after the flag for the last
 // iteration is.
 static Stretch start_of(Stretch before, const Value &counter) {
-  const Value *mark = &counter;
-  for (size_t i = before.size(); i-- > 0;) {
-    if (callee_name(*before[i]).starts_with("__kmpc_distribute_static_init") && mark == nullptr)
-      mark = before[i]->getOperand(3);
-    else if (mark && match(before[i], m_Store(m_Zero(), m_Specific(mark))))
-      return before.drop_front(i + 1);
-    else if (mark && match(before[i], m_Store(m_Load(m_Value()), m_Specific(mark))))
-      mark = nullptr;
-  }
-  return {};
+  auto after_last_store = [&](const Value *place) {
+    return find_if(reverse(before), [&](const Instruction *each) {
+             return match(each, m_Store(m_Value(), m_Specific(place)));
+           }).base();
+  };
+  const auto *start = after_last_store(&counter);
+  const Value *lower = start == before.begin() ? nullptr : getLoadStorePointerOperand(start[-1]->getOperand(0));
+  for (const Instruction *each : before)
+    if (callee_name(*each).starts_with("__kmpc_distribute_static_init") && each->getOperand(4) == lower)
+      start = after_last_store(each->getOperand(3));
+  return start == before.begin() ? Stretch() : Stretch(start, before.end());
 }
 
 static bool is_whole(const Value *pointer, const Value &variable) {
@@ -89,7 +90,7 @@ static Stretch end_of(Stretch after, const CallInst &variable) {
       continue;
     }
     const bool is_combiner =
-        callee_name(*each).starts_with(".omp_combiner") &&
+        callee_name(*each).contains("omp_combiner") &&
         all_of(cast<CallInst>(each)->args(), [&](Value *one) { return is_whole(one, variable); });
     if (!is_combiner && (reads < 2 || !isa<StoreInst>(each)))
       return {};
@@ -125,12 +126,14 @@ static void repair_in(Function &function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   const SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
+  SmallPtrSet<const Value *, 4> counters; // with an if clause, a loop comes twice
   for (const Loop *loop : loops.getLoopsInPreorder()) {
     const Value *counter = counter_of(*loop);
-    if (!counter)
+    if (!counter || !counters.insert(counter).second)
       continue;
-    // With an if clause, the loop comes twice.
-    const auto *first = find(all, &loop->getHeader()->front());
+    const auto *first = find_if(all, [&](Instruction *each) {
+      return match(each, m_Load(m_Specific(counter)));
+    });
     const auto *last = find_if(reverse(all), [&](Instruction *each) {
                          return match(each, m_Store(m_Value(), m_Specific(counter)));
                        }).base();

@@ -72,12 +72,16 @@ static void move_first_copy(AllocaInst &variable, uint64_t &free_lds) {
 static void pass_first_copies(CallInst &fork, ArrayRef<unsigned> captures) {
   IRBuilder<> builder(&fork);
   Type *pointer = builder.getPtrTy();
+  const SmallVector<Value *> values = stored_list(*fork.getArgOperand(FORK_CAPTURES), fork);
   for (const unsigned index : captures) {
     Value *capture = builder.CreateConstGEP1_32(pointer, fork.getArgOperand(FORK_CAPTURES), index);
-    Value *own = builder.CreateLoad(pointer, capture);
-    builder.CreateStore(call_library(builder, "__ompwave_from_first_thread", pointer, {own}),
+    Value *own = values.empty() ? builder.CreateLoad(pointer, capture) : origin_of(values[index]);
+    builder.CreateStore(callee_name(*own) == "__ompwave_place_team_variable"
+                            ? cast<CallInst>(own)->getArgOperand(1)
+                            : call_library(builder, "__ompwave_from_first_thread", pointer, {own}),
                         capture);
   }
+  call_library(builder, "__ompwave_await_team", builder.getVoidTy(), {});
   builder.SetInsertPoint(fork.getNextNode());
   call_library(builder, "__ompwave_await_team", builder.getVoidTy(), {});
 }

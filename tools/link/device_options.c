@@ -32,7 +32,8 @@ static const struct device_option {
     {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
     // And it crashes on a function whose last call goes with the dead code that the back end itself
     // removes, as in an empty loop or behind abort(). So that code and those functions go earlier.
-    {.option = "--offload-opt=-passes=lto<O0>,forceattrs,always-inline,"
+    // So does clang's unused function for crossing waves, whose LDS it would place for no kernel.
+    {.option = "--offload-opt=-passes=deadargelim,globaldce,lto<O0>,forceattrs,always-inline,"
                "function(lower-constant-intrinsics,sccp),globaldce",
      .last_clang = 19,
      .if_unoptimised = true},

@@ -157,8 +157,8 @@ INLINE void *allocate_variable(size_t size) {
 }
 
 // These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
-static NOINLINE void *share(size_t size) {
-  show_lds_use(&__ompwave_services, share);
+DEVICE NOINLINE void *__ompwave_share(size_t size) {
+  show_lds_use(&__ompwave_services, __ompwave_share);
   bool together = all_act_as_main_thread() && !in_guard;
   void *variable = !together || thread_slot() == 0 ? allocate_variable(size) : NULL;
   if (!together)
@@ -171,8 +171,8 @@ static NOINLINE void *share(size_t size) {
   return (void *)load_from_other_thread(&variable_of_team);
 }
 
-static NOINLINE void unshare(char *variable, size_t size) {
-  show_lds_use(&__ompwave_services, unshare);
+DEVICE NOINLINE void __ompwave_unshare(char *variable, size_t size) {
+  show_lds_use(&__ompwave_services, __ompwave_unshare);
   if (all_act_as_main_thread() && !in_guard) {
     __kmpc_impl_barrier();
     if (thread_slot() != 0)
@@ -192,5 +192,5 @@ static NOINLINE void unshare(char *variable, size_t size) {
     global_free(variable);
 }
 
-EXTERN NOINLINE void *__kmpc_alloc_shared(size_t size) { return share(size); }
-EXTERN NOINLINE void __kmpc_free_shared(void *pointer, size_t size) { unshare(pointer, size); }
+EXTERN NOINLINE void *__kmpc_alloc_shared(size_t size) { return __ompwave_share(size); }
+EXTERN NOINLINE void __kmpc_free_shared(void *pointer, size_t size) { __ompwave_unshare(pointer, size); }

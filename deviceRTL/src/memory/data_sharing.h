@@ -16,4 +16,8 @@ DEVICE void __ompwave_note_guard(bool is_guarded);
 DEVICE void *__ompwave_allocate_lds(size_t alignment, size_t size);
 DEVICE void __ompwave_free_lds(void *pointer, size_t size);
 
+// As __kmpc_alloc_shared and __kmpc_free_shared, whose calls OpenMPOpt may move to the stack.
+DEVICE void *__ompwave_share(size_t size);
+DEVICE void __ompwave_unshare(char *variable, size_t size);
+
 #endif

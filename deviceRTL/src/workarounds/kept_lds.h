@@ -14,11 +14,10 @@
 
 // clang-format off
 #define FOR_EACH_KEPT_LDS(X)                                                                       \
-  X(latest)                                                                                        \
   X(main_area) X(team_area) X(__ompwave_dynamic_lds) X(initial_task) X(region_icvs) X(source_list) \
   X(last_flag) X(posted) X(__ompwave_ran_last) X(counts) X(nest_depth) X(loop_first)               \
   X(loop_last) X(loop_chunk) X(loop_is_guided) X(posted_arguments) X(argument_area)        \
-  X(posted_in_team) X(posted_buffer)
+  X(posted_in_team) X(posted_buffer) X(latest)
 // clang-format on
 
 #define DECLARE_KEEPER(variable) DEVICE void __ompwave_keep_##variable(void);

@@ -3,6 +3,7 @@
 #include "worksharing/team_buffer.h"
 
 #include "core/team.h"
+#include "memory/data_sharing.h"
 #include "sync/barrier.h"
 #include "workarounds/kept_lds.h"
 #include "workarounds/lds_access.h"
@@ -14,10 +15,10 @@ KEEP_LDS(posted_buffer);
 DEVICE void *__ompwave_allocate_for_team(uint32_t slots, size_t size) {
   forbid_spmd_conversion();
   if (slots == 1)
-    return __kmpc_alloc_shared(size);
+    return __ompwave_share(size);
   team_barrier(slots); // the previous one has been read
   if (thread_slot() == 0)
-    posted_buffer = (uintptr_t)__kmpc_alloc_shared(size);
+    posted_buffer = (uintptr_t)__ompwave_share(size);
   team_barrier(slots);
   return (void *)load_from_other_thread(&posted_buffer);
 }
@@ -25,7 +26,7 @@ DEVICE void *__ompwave_allocate_for_team(uint32_t slots, size_t size) {
 DEVICE void __ompwave_free_for_team(uint32_t slots, void *buffer, size_t size) {
   team_barrier(slots);
   if (slots == 1 || thread_slot() == 0)
-    __kmpc_free_shared(buffer, size);
+    __ompwave_unshare(buffer, size);
 }
 
 // Element -1 holds the value of the original.

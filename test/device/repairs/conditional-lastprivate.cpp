@@ -2,7 +2,7 @@
 // A conditional lastprivate variable gets the value of the last iteration that assigns it, whatever
 // ran before and whatever runs beside it. If none assigns it, it keeps its value.
 // REQUIRES: passes
-// RUN: %compile-and-run
+// RUN: %compile -Wno-pass-failed && %t
 // RUN: %compile -g -O0 && %t
 // SWEEP: clang
 #include "check.h"

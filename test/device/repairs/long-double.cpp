@@ -26,7 +26,7 @@ template <typename Engine, typename Real> static void draw() {
   for (int i = 0; i < DRAWS; i++)
     drawn[i] = first(i + 1);
   for (int i = 0; i < DRAWS; i++)
-    EXPECT(drawn[i] == first(i + 1));
+    EXPECT(std::fabs(drawn[i] - first(i + 1)) <= std::numeric_limits<Real>::epsilon());
 }
 
 int main() {

@@ -25,18 +25,13 @@ static void run_time_lengths(int *bins, int length) {
     bins[1 + i % length]++;
     total += 1;
   }
-#pragma omp target teams distribute reduction(+ : bins[1 : length]) num_teams(5)
-  for (int row = 0; row < 10; row++)
-#pragma omp parallel for reduction(+ : bins[1 : length]) num_threads(5)
-    for (int i = 0; i < 2 * length; i++)
-      bins[1 + i % length]++;
 #pragma omp target parallel map(bins[ : length + 1]) num_threads(33)
 #pragma omp for reduction(max : bins[1 : length])
   for (int i = 0; i < 130; i++)
     bins[1] = i > bins[1] ? i : bins[1];
   EXPECT(bins[0] == 0 && bins[1] == 129 && bins[length + 1] == 0 && total == 1 + 100 * length);
   for (int i = 2; i <= length; i++)
-    EXPECT_EQ(bins[i], 120);
+    EXPECT_EQ(bins[i], 100);
 }
 
 static void several_rows() {

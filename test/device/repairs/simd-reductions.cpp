@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A simd reduction keeps the value of a variable that clang has moved off the stack.
 // REQUIRES: passes
-// RUN: %compile-and-run
+// RUN: %compile -Wno-pass-failed && %t
 // RUN: %compile -g -O0 && %t
 // SWEEP: clang
 #include "check.h"

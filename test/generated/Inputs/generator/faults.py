@@ -2,19 +2,14 @@
 """The tags of the shapes that are known to go wrong. See docs/openmp-support.md for the faults."""
 
 # Compiler faults that the passes repair. A plain configuration leaves these kernels out.
-NEEDS_THE_PASSES: set[str] = set()
-
-# Left out unless they are asked for, with --require or --include.
-NOT_YET_RIGHT = {
-    # The compiler's faults.
-    "firstprivate-array-with-nowait",
+NEEDS_THE_PASSES = {
     "host-function-pointer",
     "inscan-parallel-for",
     "lastprivate-conditional",
     "lastprivate-of-distribute-in-parallel",
     "odd-size-reduction",
+    "owns-memory",
     "parallel-in-teams-loop",
-    "reduction-beside-if-parallel-0",  # the link of clang 19 crashes at -O0
     "run-time-section",
     "section-of-several-rows",
     "simd-array-reduction",  # or on an inner `loop`
@@ -22,9 +17,12 @@ NOT_YET_RIGHT = {
     "task-reduction-on-a-global",
     "teams-loop-apart-from-target",
     "teams-reduction-is-shared",
-    "variable-of-a-lone-region",
-    # The device library's.
-    "array-reduction-of-middle-size",  # right, but one can take minutes to link
-    "owns-memory",
     "thread-limit-is-met",
+    "variable-of-a-lone-region",
+}
+
+# Left out unless they are asked for, with --require or --include.
+NOT_YET_RIGHT = {
+    "firstprivate-array-with-nowait",  # the fault is in the host's code
+    "array-reduction-of-middle-size",  # right, but one can take minutes to link
 }
