@@ -91,7 +91,7 @@ function(ompwave_configure_clang version)
     if(plain OR NOT version IN_LIST OMPWAVE_PASS_VERSIONS)
       set(passes "# Without ompwave's passes.
 -Xoffload-linker --no-ompwave-passes
-# These stand in for passes/repair/tail_calls.cpp and unoptimised.cpp.")
+# These stand in for passes/repair/tail_calls.cpp and amd_back_end.cpp.")
       foreach(flag -fno-optimize-sibling-calls -disable-O0-optnone)
         string(APPEND passes "\n-Xopenmp-target=amdgcn-amd-amdhsa -Xclang=${flag} \
 -Xopenmp-target=nvptx64-nvidia-cuda -Xclang=${flag}")

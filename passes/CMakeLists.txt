@@ -4,12 +4,12 @@
 
 set(pass_sources
   plugin.cpp
-  repair/address_flow.cpp repair/atomics.cpp repair/callees.cpp repair/communication.cpp
+  repair/address_flow.cpp repair/amd_back_end.cpp repair/atomics.cpp repair/callees.cpp repair/communication.cpp
   repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/long_double.cpp
   repair/loop_steps.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp
-  repair/team_variables.cpp repair/teams_loop.cpp repair/unoptimised.cpp
+  repair/team_variables.cpp repair/teams_loop.cpp
   lower/flat_loop.cpp lower/lower.cpp lower/reductions.cpp lower/regions.cpp lower/static_loop.cpp
   link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp link/reach.cpp
   link/spin_loops.cpp

@@ -66,7 +66,7 @@ static void register_steps(PassBuilder &builder) {
       });
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
-        add(steps, {record_services, repair_function_pointers, repair_unoptimised});
+        add(steps, {record_services, repair_function_pointers, repair_amd_back_end});
       });
 }
 

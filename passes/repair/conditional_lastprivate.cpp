@@ -182,9 +182,12 @@ static LoadInst *iteration_at(const Instruction &place, const Instruction &end, 
   for (const Loop *loop = loops.getLoopFor(place.getParent()); loop && !loop->contains(&end);
        loop = loop->getParentLoop()) {
     auto *count = dyn_cast<LoadInst>(&loop->getHeader()->front());
-    if (count && none_of(count->getPointerOperand()->users(), [](const User *user) {
-          return callee_name(*user).starts_with("__kmpc_");
-        }))
+    const BasicBlock *latch = loop->getLoopLatch();
+    if (!count || !latch)
+      continue;
+    const Value *counter = count->getPointerOperand();
+    if (any_of(*latch, [&](auto &each) { return match(&each, m_Store(m_Value(), m_Specific(counter))); }) &&
+        none_of(counter->users(), [](auto *user) { return callee_name(*user).starts_with("__kmpc_"); }))
       outermost = count;
   }
   return outermost;

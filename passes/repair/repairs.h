@@ -22,7 +22,7 @@ Repair repair_reductions, repair_loop_steps, repair_tail_calls;
 Repair repair_long_doubles, keep_function_lookup;
 
 // At the end of the link.
-Repair repair_function_pointers, repair_unoptimised;
+Repair repair_function_pointers, repair_amd_back_end;
 
 } // namespace ompwave
 

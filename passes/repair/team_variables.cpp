@@ -50,6 +50,20 @@ static Constant *new_lds(Module &module, uint64_t size, Align alignment) {
   return ConstantExpr::getAddrSpaceCast(lds, PointerType::getUnqual(module.getContext()));
 }
 
+static bool holds_pointer(const Type *type) {
+  return type->isPointerTy() || any_of(type->subtypes(), holds_pointer);
+}
+
+// The place in LDS, if the region may use it by name. OpenMPOpt would replace a pointer that it loads
+// from there by what the same thread stored in its own copy.
+static Value *known_place(Value &own) {
+  if (callee_name(own) != "__ompwave_place_team_variable")
+    return nullptr;
+  const auto &call = cast<CallInst>(own);
+  const auto *variable = cast<AllocaInst>(call.getArgOperand(0)->stripPointerCasts());
+  return holds_pointer(variable->getAllocatedType()) ? nullptr : call.getArgOperand(1);
+}
+
 static void move_first_copy(AllocaInst &variable, uint64_t &free_lds) {
   Module &module = *variable.getModule();
   const uint64_t bytes = *variable.getAllocationSize(module.getDataLayout());
@@ -76,10 +90,9 @@ static void pass_first_copies(CallInst &fork, ArrayRef<unsigned> captures) {
   for (const unsigned index : captures) {
     Value *capture = builder.CreateConstGEP1_32(pointer, fork.getArgOperand(FORK_CAPTURES), index);
     Value *own = values.empty() ? builder.CreateLoad(pointer, capture) : origin_of(values[index]);
-    builder.CreateStore(callee_name(*own) == "__ompwave_place_team_variable"
-                            ? cast<CallInst>(own)->getArgOperand(1)
-                            : call_library(builder, "__ompwave_from_first_thread", pointer, {own}),
-                        capture);
+    Value *first = known_place(*own);
+    builder.CreateStore(
+        first ? first : call_library(builder, "__ompwave_from_first_thread", pointer, {own}), capture);
   }
   call_library(builder, "__ompwave_await_team", builder.getVoidTy(), {});
   builder.SetInsertPoint(fork.getNextNode());

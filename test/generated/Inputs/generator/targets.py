@@ -146,8 +146,9 @@ def draw_kernel(seed: int, index: int) -> Kernel:
     k.region = k.weighted(shapes)(k)
     if k.chance(0.15, "launched-twice"):
         k.region = ["for (int launch = 0; launch < 2; launch++) {", *k.region, "}"]
-    if {"if-parallel-0", "reduction"} <= k.tags:
-        k.tag("reduction-beside-if-parallel-0")
+    if (k.tags & {"run-time-section", "section-of-several-rows"}
+            and not any(tag.startswith("target-") and "parallel" in tag for tag in k.tags)):
+        k.tag("such-a-section-in-a-generic-kernel")
     if "counted-objects" in k.tags:
         k.host_checks.append(f"out[{k.allocate(1)}] = objects_left();")
     return k

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Each kernel records its own needs, and has the same resources whatever else is in the program.
+// REQUIRES: passes, simulator
+// RUN: %compile -DALONE && env OMPWAVE_SIM_COUNTS=alone %t
+// RUN: %compile && env OMPWAVE_SIM_COUNTS=together LIBOMPTARGET_KERNEL_TRACE=1 %t 2> trace
+// RUN: diff <(head -3 alone) <(head -3 together)
+// RUN: FileCheck %s < trace
+// SWEEP: clang
+#include "check.h"
+
+#include <stdlib.h>
+
+static int cells[1000];
+
+static void plain_loops(void) {
+  // CHECK-NOT: {{waits|allocates|prints|nests|tasks}}
+#pragma omp target teams distribute parallel for map(cells)
+  for (int i = 0; i < 1000; i++)
+    cells[i] = i;
+#pragma omp target teams distribute parallel for map(cells) schedule(static, 3)
+  for (int i = 0; i < 1000; i++)
+    cells[i] += omp_get_thread_num() < 0;
+#pragma omp target teams distribute map(cells)
+  for (int row = 0; row < 10; row++)
+#pragma omp parallel
+    {
+      int old = cells[100 * row];
+#pragma omp barrier
+#pragma omp masked
+      cells[100 * row] = old + 1;
+    }
+  EXPECT_EQ(cells[900], 901);
+}
+
+#ifndef ALONE
+static void others(void) {
+  // CHECK: others{{.*}} tasks
+#pragma omp target parallel map(cells)
+#pragma omp masked
+#pragma omp task
+  cells[0]++;
+  // CHECK: others{{.*}} waits{{$}}
+#pragma omp target parallel for ordered map(cells)
+  for (int i = 0; i < 5; i++)
+#pragma omp ordered
+    cells[0]++;
+  // CHECK: others{{.*}} allocates{{$}}
+#pragma omp target map(cells)
+  {
+    void *volatile block = malloc(cells[0]);
+    free(block);
+  }
+  // CHECK: others{{.*}} prints{{$}}
+#pragma omp target map(cells)
+  printf("%d\n", cells[0]);
+  // CHECK: others{{.*}} nests
+#pragma omp target parallel num_threads(2) map(cells)
+#pragma omp parallel
+  cells[omp_get_ancestor_thread_num(1)]++;
+}
+#endif
+
+int main(void) {
+  plain_loops();
+#ifndef ALONE
+  others();
+#endif
+  return finish_on_device();
+}
