@@ -44,12 +44,12 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
               repair_shared_variables, repair_team_variables});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_kernels});
-  add(steps, {repair_reductions, repair_loop_steps, repair_tail_calls,
+  add(steps, {repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_functions,
               leave_bounds_open});
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {repair_tail_calls});
+  add(steps, {repair_tail_calls, drop_wave_copy_functions});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));

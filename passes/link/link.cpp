@@ -179,6 +179,7 @@ void prepare_kernels(Module &module, PassBuilder *builder) {
   References references;
   std::vector<KernelModule> away;
   bool any_stayed = false;
+  bool any_waits = false; // of those that stayed
   for (const Kernel &kernel : kernels_of(module)) {
     const bool waits = waiting.contains(kernel.function);
     std::optional<KernelModule> own =
@@ -186,9 +187,11 @@ void prepare_kernels(Module &module, PassBuilder *builder) {
     any_stayed |= !own;
     if (own)
       away.push_back(std::move(*own));
-    else if (waits)
-      allow_waiting(module);
+    else
+      any_waits |= waits;
   }
+  if (any_waits)
+    allow_waiting(module);
   if (away.empty())
     return;
   if (any_stayed)

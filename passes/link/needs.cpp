@@ -40,17 +40,16 @@ static void write_record(Function &kernel, const kernel_needs &needs) {
 }
 
 Globals record_needs(Module &module) {
-  // On NVIDIA GPUs, lanes can wait for each other.
-  const bool is_amd = Triple(module.getTargetTriple()).isAMDGCN();
-  const Globals spinning = is_amd ? find_spinning_functions(module) : Globals();
+  std::optional<Spins> spins; // on NVIDIA GPUs, lanes can wait for each other
+  if (Triple(module.getTargetTriple()).isAMDGCN())
+    spins.emplace(module);
   References references;
   const Globals behind_pointers = all_behind_pointers(module, references);
   Globals waiting;
   for (const Kernel &kernel : kernels_of(module)) {
     const Globals reached = reach_of(*kernel.function, references, behind_pointers);
     kernel_needs needs = {};
-    if (has_named(reached, WAITING_FUNCTION_SYMBOL) ||
-        any_of(spinning, [&](GlobalValue *function) { return reached.contains(function); })) {
+    if (has_named(reached, WAITING_FUNCTION_SYMBOL) || (spins && spins->need_waves(reached))) {
       needs.flags |= KERNEL_WAITS;
       waiting.insert(kernel.function);
     }
@@ -63,9 +62,13 @@ Globals record_needs(Module &module) {
 }
 
 void allow_waiting(Module &module) {
-  GlobalVariable *marker = module.getNamedGlobal(WAITING_MARKER_SYMBOL);
-  if (marker && Triple(module.getTargetTriple()).isAMDGCN())
-    marker->setExternallyInitialized(true);
+  const GlobalVariable *marker = module.getNamedGlobal(WAITING_MARKER_SYMBOL);
+  for (CallInst *question : calls_of(module, "llvm.is.constant"))
+    if (const auto *value = dyn_cast<LoadInst>(question->getArgOperand(0));
+        value && value->getPointerOperand()->stripPointerCasts() == marker) {
+      question->replaceAllUsesWith(ConstantInt::getFalse(module.getContext()));
+      question->eraseFromParent();
+    }
 }
 
 static bool has_text(const Globals &globals, StringRef text) {

@@ -6,6 +6,7 @@
 // A loop that counts, moves on to another place, or retries with the value that it saw does not.
 #include "link/spin_loops.h"
 
+#include "ompwave/grid_values.h"
 #include "support/remarks.h"
 #include "support/tidy.h"
 
@@ -138,13 +139,21 @@ static SetVector<Function *> polling_functions(Module &module) {
   return polling;
 }
 
-// Looks at a tidy copy, since at -O0 even std::atomic's load is a call.
-static bool spins(Function &function, const SetVector<Function *> &polling) {
+static bool picks_high_thread(Function &function) {
+  const uint64_t most_waves = MAX_THREADS_PER_TEAM / wave_size_of(function);
+  return any_of(calls_of(function, "omp_get_thread_num"), [&](CallInst *number) {
+    return any_of(number->users(), [&](User *user) {
+      auto is_high = [&](const ConstantInt *limit) { return limit && limit->uge(most_waves); };
+      if (auto *choice = dyn_cast<SwitchInst>(user))
+        return any_of(choice->cases(), [&](auto &each) { return is_high(each.getCaseValue()); });
+      return isa<ICmpInst>(user) && is_high(dyn_cast<ConstantInt>(user->getOperand(1)));
+    });
+  });
+}
+
+// At -O0 even std::atomic's load is a call.
+static Function *tidy_copy(Function &function, const SetVector<Function *> &polling) {
   constexpr unsigned LARGEST_HELPER = 200; // instructions
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
-  FindFunctionBackedges(function, back_edges);
-  if (back_edges.empty())
-    return false;
   ValueToValueMapTy values;
   Function *copy = CloneFunction(&function, values);
   copy->removeFnAttr(Attribute::OptimizeNone);
@@ -154,24 +163,39 @@ static bool spins(Function &function, const SetVector<Function *> &polling) {
            (polling.contains(callee) || callee->getInstructionCount() <= LARGEST_HELPER);
   });
   simplify(*copy);
-  const Instruction *spin = nullptr;
-  DominatorTree dominators(*copy);
-  LoopInfo loops(dominators);
-  for (const Loop *loop : loops.getLoopsInPreorder())
-    spin = spin ? spin : Trip(*loop).find_spin();
-  if (spin)
-    remark(*spin, "this loop waits for another thread, so its kernel runs one thread on each wave");
-  copy->eraseFromParent();
-  return spin != nullptr;
+  return copy;
 }
 
-Globals find_spinning_functions(Module &module) {
-  Globals spinning;
+static bool spins(Function &function) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  return any_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
+    const Instruction *spin = Trip(*loop).find_spin();
+    if (spin)
+      remark(*spin, "this loop waits for another thread");
+    return spin != nullptr;
+  });
+}
+
+Spins::Spins(Module &module) {
   const SetVector<Function *> polling = polling_functions(module);
-  for (Function *function : polling)
-    if (spins(*function, polling))
+  for (Function *function : polling) {
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+    FindFunctionBackedges(*function, back_edges);
+    if (back_edges.empty() && calls_of(*function, "omp_get_thread_num").empty())
+      continue;
+    Function *copy = tidy_copy(*function, polling);
+    if (spins(*copy))
       spinning.insert(function);
-  return spinning;
+    if (picks_high_thread(*copy))
+      picking_high_threads.insert(function);
+    copy->eraseFromParent();
+  }
+}
+
+bool Spins::need_waves(const Globals &reached) const {
+  auto is_reached = [&](GlobalValue *function) { return reached.contains(function); };
+  return any_of(spinning, is_reached) && none_of(picking_high_threads, is_reached);
 }
 
 } // namespace ompwave

@@ -7,8 +7,15 @@
 
 namespace ompwave {
 
-// The functions that have one.
-Globals find_spinning_functions(Module &module);
+struct Spins {
+  explicit Spins(Module &module);
+
+  // Whether a kernel has to run one thread on each wave. One that picks out a thread which it then
+  // could not have is written for waves, and keeps them apart by itself.
+  bool need_waves(const Globals &reached) const;
+
+  Globals spinning, picking_high_threads;
+};
 
 } // namespace ompwave
 

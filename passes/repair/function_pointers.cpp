@@ -10,12 +10,14 @@ namespace ompwave {
 
 constexpr StringLiteral LOOKUP = "__llvm_omp_indirect_call_lookup";
 
+// A vtable's pointers, which are the device's own, have another address space on AMD GPUs.
 static SmallVector<CallBase *> calls_through_pointers(Module &module) {
   SmallVector<CallBase *> calls;
   for (Function &function : module)
     if (!is_runtime_function(function))
       for (Instruction &each : instructions(function))
-        if (auto *call = dyn_cast<CallBase>(&each); call && call->isIndirectCall())
+        if (auto *call = dyn_cast<CallBase>(&each); call && call->isIndirectCall() &&
+            call->getCalledOperand()->getType()->getPointerAddressSpace() == 0)
           calls.push_back(call);
   return calls;
 }

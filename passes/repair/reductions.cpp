@@ -55,6 +55,20 @@ static void pass_lengths(const ReductionCall &reduction) {
   list->setAllocatedType(ArrayType::get(pointer, count));
 }
 
+// The library does not call it. LLVM 19 would find no kernel for its LDS at -O0, and stop.
+void drop_wave_copy_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (Function &function : make_early_inc_range(module))
+    if (function.getName().starts_with("_omp_reduction_inter_warp_copy_func")) {
+      function.replaceAllUsesWith(Constant::getNullValue(function.getType()));
+      function.eraseFromParent();
+    }
+  if (GlobalVariable *room = module.getNamedGlobal("__openmp_nvptx_data_transfer_temporary_storage")) {
+    room->removeDeadConstantUsers();
+    if (room->use_empty())
+      room->eraseFromParent();
+  }
+}
+
 void repair_reduction_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   narrow_last_pieces(module);
   for (CallInst *call : calls_of(module, ANY_REDUCE))

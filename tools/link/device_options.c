@@ -5,12 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#define AFTER_O0 "lto<O0>,forceattrs,always-inline,function(lower-constant-intrinsics,sccp),globaldce"
+
 static const struct device_option {
   const char *option;
   int first_clang, last_clang; // 0 for no bound
   // Only if an argument starts so. The rest of that argument is appended to the option.
   const char *if_given;
   bool if_unoptimised; // only at -O0, as clang 19 says it
+  enum { ANY_BUILD, WITH_PASSES, PLAIN } build;
   bool overrides;      // what the user gave
 } device_options[] = {
     // As in offload.cfg. A plain -mllvm there would reach the link too, but with a warning.
@@ -32,11 +35,9 @@ static const struct device_option {
     {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
     // And it crashes on a function whose last call goes with the dead code that the back end itself
     // removes, as in an empty loop or behind abort(). So that code and those functions go earlier.
-    // So does clang's unused function for crossing waves, whose LDS it would place for no kernel.
-    {.option = "--offload-opt=-passes=deadargelim,globaldce,lto<O0>,forceattrs,always-inline,"
-               "function(lower-constant-intrinsics,sccp),globaldce",
-     .last_clang = 19,
-     .if_unoptimised = true},
+    {.option = "--offload-opt=-passes=" AFTER_O0, .last_clang = 19, .if_unoptimised = true, .build = WITH_PASSES},
+    // Without the passes, so does clang's function for crossing waves, whose LDS no kernel has.
+    {.option = "--offload-opt=-passes=deadargelim,globaldce," AFTER_O0, .last_clang = 19, .if_unoptimised = true, .build = PLAIN},
     {.option = "--offload-opt=-force-remove-attribute=optnone",
      .last_clang = 19,
      .if_unoptimised = true},
@@ -56,13 +57,13 @@ static bool is_unoptimised(const struct words *given) {
   return level ? strcmp(level, "O0") == 0 : words_have(given, "--device-debug");
 }
 
-void add_device_options(int clang_version, const struct words *given, struct words *before,
+void add_device_options(int clang_version, bool has_passes, const struct words *given, struct words *before,
                         struct words *after) {
   for (size_t i = 0; i < sizeof device_options / sizeof *device_options; i++) {
     const struct device_option *row = &device_options[i];
     if (clang_version < row->first_clang || (row->last_clang && clang_version > row->last_clang))
       continue;
-    if (row->if_unoptimised && !is_unoptimised(given))
+    if ((row->if_unoptimised && !is_unoptimised(given)) || row->build == (has_passes ? PLAIN : WITH_PASSES))
       continue;
     struct words *place = row->overrides ? after : before;
     if (!row->if_given) {

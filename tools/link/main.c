@@ -120,7 +120,7 @@ int main(int argc, char **argv) {
     add_host_runtime(&tools, &given, &command, &after);
     keep_offload_entries(linker, &given, &after);
   }
-  add_device_options(tools.clang_version, &given, &command, &after);
+  add_device_options(tools.clang_version, !is_plain, &given, &command, &after);
   if (!is_plain)
     add_passes(&tools, &command);
   show_each_archive_once(&inputs);

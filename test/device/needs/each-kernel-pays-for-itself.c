@@ -10,17 +10,15 @@
 
 #include <stdlib.h>
 
-static int cells[1000];
-
-static void plain_loops(void) {
+static void plain_loops(int *cells) {
   // CHECK-NOT: {{waits|allocates|prints|nests|tasks}}
-#pragma omp target teams distribute parallel for map(cells)
+#pragma omp target teams distribute parallel for map(cells[ : 1000])
   for (int i = 0; i < 1000; i++)
     cells[i] = i;
-#pragma omp target teams distribute parallel for map(cells) schedule(static, 3)
+#pragma omp target teams distribute parallel for map(cells[ : 1000]) schedule(static, 3)
   for (int i = 0; i < 1000; i++)
     cells[i] += omp_get_thread_num() < 0;
-#pragma omp target teams distribute map(cells)
+#pragma omp target teams distribute map(cells[ : 1000])
   for (int row = 0; row < 10; row++)
 #pragma omp parallel
     {
@@ -33,37 +31,38 @@ static void plain_loops(void) {
 }
 
 #ifndef ALONE
-static void others(void) {
-  // CHECK: others{{.*}} tasks
-#pragma omp target parallel map(cells)
+static void others(int *cells) {
+  // CHECK: others{{.*}} has-tasks
+#pragma omp target parallel map(cells[ : 1000])
 #pragma omp masked
 #pragma omp task
   cells[0]++;
   // CHECK: others{{.*}} waits{{$}}
-#pragma omp target parallel for ordered map(cells)
+#pragma omp target parallel for ordered map(cells[ : 1000])
   for (int i = 0; i < 5; i++)
 #pragma omp ordered
     cells[0]++;
   // CHECK: others{{.*}} allocates{{$}}
-#pragma omp target map(cells)
+#pragma omp target map(cells[ : 1000])
   {
     void *volatile block = malloc(cells[0]);
     free(block);
   }
   // CHECK: others{{.*}} prints{{$}}
-#pragma omp target map(cells)
+#pragma omp target map(cells[ : 1000])
   printf("%d\n", cells[0]);
   // CHECK: others{{.*}} nests
-#pragma omp target parallel num_threads(2) map(cells)
+#pragma omp target parallel num_threads(2) map(cells[ : 1000])
 #pragma omp parallel
   cells[omp_get_ancestor_thread_num(1)]++;
 }
 #endif
 
 int main(void) {
-  plain_loops();
+  int cells[1000];
+  plain_loops(cells);
 #ifndef ALONE
-  others();
+  others(cells);
 #endif
   return finish_on_device();
 }
