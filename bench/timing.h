@@ -65,4 +65,29 @@ static inline double *sample_array(long count, long salt) {
   return values;
 }
 
+static inline int sample_key(long index, long bins) {
+  return (int)(((unsigned)index * 2654435761U >> 16) * bins >> 16);
+}
+
+// The sums of the first three powers of `count` samples.
+static inline void add_moments(long count, long salt, double sums[3]) {
+  for (long i = 0; i < count; i++) {
+    double x = sample(i, salt);
+    sums[0] += x;
+    sums[1] += x * x;
+    sums[2] += x * x * x;
+  }
+}
+
+// Of the square matrices of samples with salts 3 and 5. Samples repeat after 13 rows and columns.
+static inline void check_matrix_product(long n, const double *product) {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < n; j++) {
+      double expected = i < 13 && j < 13 ? 0 : product[i % 13 * n + j % 13];
+      for (long k = 0; i < 13 && j < 13 && k < n; k++)
+        expected += sample(i * n + k, 3) * sample(k * n + j, 5);
+      require(product[i * n + j] == expected, "the matrix product");
+    }
+}
+
 #endif

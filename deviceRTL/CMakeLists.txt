@@ -10,10 +10,11 @@ set(device_sources
   libc/printf_length.c libc/wide_atomics.c
   regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
   regions/team_variables.c
-  worksharing/conditional_lastprivate.c worksharing/teams_loop.c
+  worksharing/conditional_lastprivate.c
   worksharing/dispatch.c worksharing/doacross.c worksharing/reduction.c worksharing/single.c
   worksharing/static_loop.c worksharing/teams_reduction.c
-  worksharing/flat_loop.c worksharing/reduction_in_place.c worksharing/team_buffer.c
+  worksharing/collapse.c worksharing/flat_loop.c worksharing/lane_groups.c
+  worksharing/team_array.c worksharing/reduction_in_place.c worksharing/team_buffer.c
   worksharing/typed_reduction.c
   sync/barrier.c sync/lock.c
   tasks/explicit_task.c tasks/icv.c tasks/scheduler.c tasks/task_construct.c tasks/taskgroup.c

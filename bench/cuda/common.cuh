@@ -4,6 +4,8 @@
 
 #include "../timing.h"
 
+#include <algorithm>
+
 constexpr int THREADS = 256, WARP = 32;
 
 inline void check(cudaError_t error) { require(error == cudaSuccess, cudaGetErrorString(error)); }
@@ -15,16 +17,34 @@ inline void wait() {
 
 inline unsigned blocks_for(long threads) { return (unsigned)((threads + THREADS - 1) / THREADS); }
 
+inline unsigned compute_units() {
+  int units;
+  check(cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0));
+  return units;
+}
+
+// For a grid-stride loop.
+template <class Kernel> unsigned resident_blocks(Kernel kernel, long threads) {
+  int resident;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, THREADS, 0));
+  return std::min(blocks_for(threads), compute_units() * resident);
+}
+
 template <class T> T *pinned(long count) {
   T *memory;
   check(cudaMallocHost(&memory, count * sizeof(T)));
   return memory;
 }
 
-inline double *device_samples(long count, long salt) {
-  double *host = sample_array(count, salt), *device;
+template <class T> T *on_device(const T *host, long count) {
+  T *device;
   check(cudaMalloc(&device, count * sizeof *device));
   check(cudaMemcpy(device, host, count * sizeof *device, cudaMemcpyHostToDevice));
+  return device;
+}
+
+inline double *device_samples(long count, long salt) {
+  double *host = sample_array(count, salt), *device = on_device(host, count);
   free(host);
   return device;
 }

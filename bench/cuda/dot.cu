@@ -3,8 +3,6 @@
 // writes the sum to pinned host memory.
 #include "common.cuh"
 
-#include <algorithm>
-
 __device__ double total;
 __device__ unsigned finished;
 
@@ -33,10 +31,7 @@ int main(int argc, char **argv) {
   static double expected;
   for (long i = 0; i < n; i++)
     expected += sample(i, 3) * sample(i, 5);
-  int units, resident;
-  check(cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0));
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, dot, THREADS, 0));
-  static unsigned blocks = std::min<unsigned>(blocks_for(n), units * resident);
+  static unsigned blocks = resident_blocks(dot, n);
   measure(argc, argv, [] {
     *result = 0;
     dot<<<blocks, THREADS>>>(n, a, b, result);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A histogram of SIZE resident keys, as a reduction over an array of 64 ints.
+// A histogram of SIZE resident keys, as a reduction over an array of BINS ints.
 #include "../timing.h"
 
 #include <string.h>
 
-enum { BINS = 64 };
+#ifndef BINS
+#define BINS 64
+#endif
 
 static long size;
 static int *keys, expected[BINS];
@@ -24,7 +26,7 @@ int main(int argc, char **argv) {
   keys = malloc((size_t)size * sizeof *keys);
   require(keys != NULL, "host memory");
   for (long i = 0; i < size; i++) {
-    keys[i] = (int)((unsigned)i * 2654435761U >> 26);
+    keys[i] = sample_key(i, BINS);
     expected[keys[i]]++;
   }
 #pragma omp target data map(to : keys[ : size])

@@ -54,7 +54,13 @@ enum kernel_shape {
   SHAPE_FLAT = 1,        // an iteration for each thread
   SHAPE_LANE_GROUPS = 2, // an iteration can use several lanes, up to a whole team
   SHAPE_TEAM_ARRAYS = 4, // each team clears and combines arrays
+  SHAPE_SMALL_TEAMS = 8, // no group of lanes is more than a wave
+  SHAPE_HAS_SMALL_TEAMS = 16,
 };
+
+// Such a kernel has a second one, named with this suffix, in which its teams are parts of waves. That
+// may run in its place if the program does not choose the number or the size of the teams.
+#define KERNEL_SMALL_TEAMS_SUFFIX "_small_teams"
 
 // The passes emit one for each kernel, at the link.
 #define KERNEL_NEEDS_SUFFIX "_ompwave_needs"

@@ -22,26 +22,33 @@ static enum status read_environment(struct kernel *kernel) {
   return STATUS_OK;
 }
 
-static enum status create_kernel(struct image *image, const struct entry *entry,
+static void free_kernel(struct kernel *kernel) {
+  if (kernel)
+    free(kernel->small_teams);
+  free(kernel);
+}
+
+static enum status create_kernel(struct image *image, const char *name, const char *suffix,
                                  const char *location, struct kernel **result) {
-  location = location ? location : "";
-  size_t location_size = strlen(location) + 1;
-  struct kernel *kernel = malloc(sizeof *kernel + location_size);
+  size_t location_size = strlen(location) + 1, name_size = strlen(name) + strlen(suffix) + 1;
+  struct kernel *kernel = malloc(sizeof *kernel + location_size + name_size);
   if (!kernel)
     return out_of_host_memory();
-  *kernel =
-      (struct kernel){.image = image, .name = entry->name, .placement = PLACEMENT_INITIALIZER};
-  memcpy(kernel->location, location, location_size);
+  *kernel = (struct kernel){.image = image, .name = kernel->location + location_size, .placement = PLACEMENT_INITIALIZER};
+  snprintf(kernel->location, location_size + name_size, "%s%c%s%s", location, '\0', name, suffix);
   enum status status = read_environment(kernel);
   if (status == STATUS_OK)
     status = image->device->plugin->find_kernel(image->handle, kernel->name, &kernel->handle,
                                                 &kernel->resources);
-  if (status != STATUS_OK) {
-    free(kernel);
-    return add_context(status, "cannot run kernel %s", entry->name);
-  }
-  *result = kernel;
-  return STATUS_OK;
+  if (status != STATUS_OK)
+    status = add_context(status, "cannot run kernel %s", kernel->name);
+  else if (kernel->shape & SHAPE_HAS_SMALL_TEAMS)
+    status = create_kernel(image, name, KERNEL_SMALL_TEAMS_SUFFIX, location, &kernel->small_teams);
+  if (status == STATUS_OK)
+    *result = kernel;
+  else
+    free_kernel(kernel);
+  return status;
 }
 
 // Several libraries have the region of an inline function, and any of them may run it.
@@ -58,7 +65,7 @@ static enum status find_kernel(struct device *device, const void *region, const 
       continue;
     struct kernel **slot = &image->entries[entry - table->entries].kernel;
     if (!*slot)
-      TRY(create_kernel(image, entry, location, slot));
+      TRY(create_kernel(image, entry->name, "", location ? location : "", slot));
     *kernel = *slot;
     image->users++;
     return STATUS_OK;
@@ -108,12 +115,13 @@ const struct kernel *kernel_with_handle(const struct device *device,
                                         const struct plugin_kernel *handle) {
   for (const struct image *image = device->images; image; image = image->next)
     for (size_t i = 0; i < image->library->entries.count; i++)
-      if (kernel_at(image, i) && kernel_at(image, i)->handle == handle)
-        return kernel_at(image, i);
+      for (const struct kernel *kernel = kernel_at(image, i); kernel; kernel = kernel->small_teams)
+        if (kernel->handle == handle)
+          return kernel;
   return NULL;
 }
 
 void kernels_destroy(struct image *image) {
   for (size_t i = 0; i < image->library->entries.count; i++)
-    free(kernel_at(image, i));
+    free_kernel(kernel_at(image, i));
 }

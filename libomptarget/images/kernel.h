@@ -15,9 +15,11 @@ struct kernel {
   struct kernel_environment environment; // all zero for a bare kernel
   uint32_t shape;                        // bits of enum kernel_shape
   struct kernel_needs needs;             // all zero if it was linked without the passes
+  struct kernel *small_teams;            // see KERNEL_SMALL_TEAMS_SUFFIX
   struct placement placement;
   _Atomic uint64_t last_residency; // what kernel_resident_teams was last asked, and its answer
-  // Of its target construct. A copy, since an inline function's may be in another library.
+  // Of its target construct. A copy, since an inline function's may be in another library. The
+  // name follows it.
   char location[];
 };
 

@@ -45,6 +45,8 @@ static bool has_teams_reduction(const struct kernel *kernel) {
 static bool suits_smaller_teams(const struct kernel *kernel, uint64_t trip_count,
                                 uint32_t threads) {
   const struct device_properties *device = properties_of(kernel);
+  if (kernel->shape & (SHAPE_LANE_GROUPS | SHAPE_TEAM_ARRAYS))
+    return false;
   if (loop_spans_threads(kernel))
     return trip_count / threads < device->compute_units;
   return trip_count >=
@@ -92,6 +94,10 @@ struct spread {
 
 static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
   uint64_t units = properties_of(kernel)->compute_units;
+  if (kernel->shape & SHAPE_LANE_GROUPS)
+    return (struct spread){resident, 1, has_teams_reduction(kernel) || kernel->shape & SHAPE_TEAM_ARRAYS ? resident : 4 * resident};
+  if (kernel->shape & SHAPE_TEAM_ARRAYS)
+    return (struct spread){units, 16, resident};
   if (!has_teams_reduction(kernel))
     return (struct spread){resident, 4, resident * OVERSUBSCRIPTION};
   if (!loop_spans_threads(kernel))
@@ -106,6 +112,9 @@ static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
 static uint64_t chunk_size(const struct kernel *kernel, uint32_t block) {
   if (!loop_spans_threads(kernel))
     return 1;
+  // A group may be a whole team, or at most a wave.
+  if (kernel->shape & SHAPE_LANE_GROUPS)
+    return kernel->shape & SHAPE_SMALL_TEAMS ? parts(block, kernel->resources.wave_size) : 1;
   if (!(kernel->shape & SHAPE_FLAT))
     return largest_block(kernel);
   return kernel->resources.thread_per_wave ? parts(block, kernel->resources.wave_size) : block;
@@ -140,6 +149,17 @@ static uint64_t wanted_teams(struct kernel *kernel, const struct kernel_argument
     return arguments->teams[0] > 0 ? (uint64_t)arguments->teams[0] : 1;
   uint32_t count = default_team_count();
   return count ? count : default_teams(kernel, launch, arguments->trip_count);
+}
+
+// With fewer iterations than this for each compute unit, whole teams keep more of it busy.
+struct kernel *choose_kernel(struct kernel *kernel, const struct kernel_arguments *arguments) {
+  enum { FEWEST_ITERATIONS = 8 };
+  bool is_open = arguments->teams[0] == 0 && arguments->threads[0] <= 0 && default_team_count() == 0 &&
+                 default_teams_thread_limit() == 0;
+  return kernel->small_teams && is_open &&
+                 arguments->trip_count >= (uint64_t)properties_of(kernel)->compute_units * FEWEST_ITERATIONS
+             ? kernel->small_teams
+             : kernel;
 }
 
 // A bare kernel has no runtime to adapt to a smaller grid, so it gets the one that it asks for.

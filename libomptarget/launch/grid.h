@@ -9,4 +9,7 @@
 enum status choose_grid(struct kernel *kernel, const struct kernel_arguments *arguments,
                         struct launch *launch);
 
+// The kernel itself, or its form with small teams.
+struct kernel *choose_kernel(struct kernel *kernel, const struct kernel_arguments *arguments);
+
 #endif

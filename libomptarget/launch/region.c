@@ -41,12 +41,11 @@ static uint32_t work_scale_of(const struct kernel_arguments *arguments) {
   return scale;
 }
 
-static struct observed_operation *observe_launch(const struct region *region,
+static struct observed_operation *observe_launch(const struct region *region, const struct kernel *kernel,
                                                  const struct kernel_arguments *arguments,
                                                  const struct launch *launch) {
   if (!region->construct.observed)
     return NULL;
-  const struct kernel *kernel = region->kernel;
   return observe_launch_begin(
       region->construct.observed,
       &(struct launch_facts){
@@ -86,25 +85,26 @@ static enum status find_argument(const struct kernel *kernel, const struct map_i
 static enum status launch_kernel(struct region *region, const struct kernel_arguments *arguments) {
   const struct construct *construct = &region->construct;
   struct queue *queue = construct->queue;
+  struct kernel *kernel = choose_kernel(region->kernel, arguments);
   struct launch launch;
-  TRY(choose_grid(region->kernel, arguments, &launch));
+  TRY(choose_grid(kernel, arguments, &launch));
   uint64_t values[1 + arguments->count];
-  TRY(find_launch_environment(queue, region->kernel, &launch, &values[launch.argument_count++]));
+  TRY(find_launch_environment(queue, kernel, &launch, &values[launch.argument_count++]));
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_KERNEL_ARGUMENT)
       // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a mapper's items are never arguments
-      TRY(find_argument(region->kernel, &construct->items[i], &values[launch.argument_count++]));
+      TRY(find_argument(kernel, &construct->items[i], &values[launch.argument_count++]));
   launch.arguments = values;
 
   if (settings()->synchronous_regions)
     TRY(queue_wait(queue));
-  struct observed_operation *operation = observe_launch(region, arguments, &launch);
+  struct observed_operation *operation = observe_launch(region, kernel, arguments, &launch);
   queue->has_work = queue->has_kernel = true;
   enum status status =
       queue->device->plugin->launch(queue->handle, &launch, operation_times(operation));
   observe_operation_end(operation);
   if (status != STATUS_OK)
-    return add_context(status, "cannot launch kernel %s", region->kernel->name);
+    return add_context(status, "cannot launch kernel %s", kernel->name);
   return settings()->synchronous_regions ? queue_wait(queue) : STATUS_OK;
 }
 

@@ -16,8 +16,9 @@
 
 #include "lower/regions.h"
 #include "lower/static_loop.h"
-#include "support/tidy.h"
+#include "support/grid_share.h"
 #include "support/remarks.h"
+#include "support/tidy.h"
 
 namespace ompwave {
 
@@ -101,17 +102,17 @@ static Value *choose_team(CallInst &fork) {
   return size;
 }
 
-BasicBlock *flatten_combined_loop(const Kernel &kernel) {
+bool flatten_combined_loop(const Kernel &kernel) {
   SmallVector<CallInst *> inits = calls_of(*kernel.function, DISTRIBUTE_INIT);
   SmallVector<CallInst *> forks = forks_in(*kernel.function);
   if (inits.size() != 1 || forks.size() != 1 || !calls_of(*kernel.function, FOR_INIT).empty())
-    return nullptr;
+    return false;
   std::optional<StaticLoop> chunks = StaticLoop::of(*inits[0]);
   std::optional<Region> region = Region::of(*forks[0]);
   const char *why = chunks && region ? obstacle(kernel, *chunks, *region) : "its form is unknown";
   if (why) {
     remark_missed(*inits[0], Twine("this loop runs as a parallel region for each chunk: ") + why);
-    return nullptr;
+    return false;
   }
   remark(*inits[0], "this loop runs as one loop across the grid");
 
@@ -124,11 +125,10 @@ BasicBlock *flatten_combined_loop(const Kernel &kernel) {
   IRBuilder<> builder(init.getNextNode());
   StaticLoop loop = *StaticLoop::of(init); // NOLINT(bugprone-unchecked-optional-access): checked
   // Each thread has its own copy of the team's lastprivate variables, and of the flag for them.
-  builder.CreateStore(loop.spread_over_grid(size, builder.getInt32(1)), team_is_last);
-  BasicBlock *header = loop.index->getParent();
+  builder.CreateStore(loop.spread_over_grid(size), team_is_last);
   promote_variables(*kernel.function);
   add_shape(*kernel.function, SHAPE_FLAT);
-  return header;
+  return true;
 }
 
 } // namespace ompwave

@@ -7,8 +7,8 @@
 
 namespace ompwave {
 
-// For a kernel that clang made SPMD. Gives the loop's header, or null if it left the kernel alone.
-BasicBlock *flatten_combined_loop(const Kernel &kernel);
+// For a kernel that clang made SPMD. False if it left the kernel alone.
+bool flatten_combined_loop(const Kernel &kernel);
 
 } // namespace ompwave
 

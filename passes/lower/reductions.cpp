@@ -19,8 +19,8 @@
 
 namespace ompwave {
 
-// More would not stay in registers.
-constexpr uint64_t LARGEST_TYPED_REDUCTION = 256;
+
+constexpr uint64_t LARGEST_IN_TEAM = MOST_WORDS_IN_TEAM_REDUCTION * sizeof(uint32_t);
 
 std::optional<Reduction> Reduction::of(CallInst &call) {
   std::optional<ReductionCall> parts = ReductionCall::of(call);
@@ -28,6 +28,10 @@ std::optional<Reduction> Reduction::of(CallInst &call) {
     return std::nullopt;
   Reduction reduction = {&call, {}, parts->combiner, parts->then};
   for (Value *pointer : parts->entries) {
+    if (isa<ConstantPointerNull>(pointer)) {
+      reduction.items.push_back({nullptr, 0});
+      continue;
+    }
     auto *variable = dyn_cast<AllocaInst>(pointer->stripPointerCasts());
     std::optional<TypeSize> size =
         variable ? variable->getAllocationSize(call.getDataLayout()) : std::nullopt;
@@ -50,16 +54,10 @@ uint64_t Reduction::bytes() const {
   return call->getDataLayout().getTypeAllocSize(record_type(*this));
 }
 
-Words::Words(Function &function, Type *type) {
+Function *make_combiner(Function &function) {
   LLVMContext &context = function.getContext();
-  count = divideCeil(function.getDataLayout().getTypeAllocSize(type), sizeof(uint32_t));
-  Type *block = ArrayType::get(Type::getInt32Ty(context), count);
-  for (Value **variable : {&own, &other}) {
-    *variable = stack_variable(function, block, "words");
-    cast<AllocaInst>((*variable)->stripPointerCasts())->setAlignment(Align(16));
-  }
-  Type *pointer = own->getType();
-  combiner =
+  Type *pointer = PointerType::getUnqual(context);
+  Function *combiner =
       Function::Create(FunctionType::get(Type::getVoidTy(context), {pointer, pointer}, false),
                        GlobalValue::InternalLinkage, "ompwave.combine", function.getParent());
   combiner->addFnAttr(Attribute::AlwaysInline);
@@ -70,6 +68,18 @@ Words::Words(Function &function, Type *type) {
     if (function.hasFnAttribute(name))
       combiner->addFnAttr(function.getFnAttribute(name));
   ReturnInst::Create(context, BasicBlock::Create(context, "", combiner));
+  return combiner;
+}
+
+Words::Words(Function &function, Type *type) {
+  LLVMContext &context = function.getContext();
+  count = divideCeil(function.getDataLayout().getTypeAllocSize(type), sizeof(uint32_t));
+  Type *block = ArrayType::get(Type::getInt32Ty(context), count);
+  for (Value **variable : {&own, &other}) {
+    *variable = stack_variable(function, block, "words");
+    cast<AllocaInst>((*variable)->stripPointerCasts())->setAlignment(Align(16));
+  }
+  combiner = make_combiner(function);
 }
 
 SmallVector<Value *> Words::arguments() const {
@@ -92,7 +102,7 @@ static void fill_combiner(const Words &words, const Reduction &reduction) {
     lists.push_back(stack_variable(function, list_type, "list"));
     unsigned field = 0;
     for (auto [place, item] : enumerate(reduction.items))
-      builder.CreateStore(builder.CreateStructGEP(record_type(reduction), &record, field++),
+      builder.CreateStore(item.variable ? builder.CreateStructGEP(record_type(reduction), &record, field++) : ConstantPointerNull::get(builder.getPtrTy()),
                           builder.CreateConstGEP2_32(list_type, lists.back(), 0, place));
   }
   CallInst *call = builder.CreateCall(reduction.combiner, lists);
@@ -136,27 +146,81 @@ void type_reductions_in_team(Function &body) {
   for (CallInst *call : calls_of(body, PARALLEL_REDUCE))
     if (std::optional<Reduction> reduction = Reduction::of(*call);
         reduction && !is_over_aligned(*reduction) &&
-        reduction->bytes() <= MOST_WORDS_IN_TEAM_REDUCTION * sizeof(uint32_t))
+        reduction->bytes() <= LARGEST_IN_TEAM)
       replace_call(*reduction, Words(body, record_type(*reduction)), "__ompwave_reduce_in_team",
                    {});
 }
 
-bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction, Value *lanes) {
+static void drop_unused_buffer(Function &kernel) {
+  for (CallInst *buffer : calls_of(kernel, "__kmpc_reduction_get_fixed_buffer"))
+    if (buffer->use_empty())
+      buffer->eraseFromParent();
+}
+
+bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction) {
   if (reduction.bytes() > LARGEST_TYPED_REDUCTION || is_over_aligned(reduction))
     return false;
   Function &function = *kernel.function;
   Words words(function, record_type(reduction));
   Value *records = reduction.call->getArgOperand(2);
   replace_call(reduction, words, "__ompwave_reduce_in_grid",
-               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records, lanes});
-  for (CallInst *buffer : calls_of(function, "__kmpc_reduction_get_fixed_buffer"))
-    if (buffer->use_empty())
-      buffer->eraseFromParent();
-  kernel.set(
-      Setting::REDUCTION_DATA_SIZE,
-      std::max<int64_t>(words.count * sizeof(uint32_t), kernel.get(Setting::REDUCTION_DATA_SIZE)));
+               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records, ConstantInt::get(records->getType(), 1)});
+  drop_unused_buffer(function);
+  kernel.set(Setting::REDUCTION_DATA_SIZE, static_cast<int64_t>(words.count * sizeof(uint32_t)));
   promote_variables(function);
   return true;
+}
+
+// A length stands in the list as a pointer.
+static bool goes_with(const Value *entry, const SmallPtrSetImpl<const Value *> &arrays) {
+  return arrays.contains(entry->stripPointerCasts()) || llvm::Operator::getOpcode(entry) == Instruction::IntToPtr;
+}
+
+bool can_type_without(CallInst &call, const SmallPtrSetImpl<const Value *> &arrays) {
+  const std::optional<ReductionCall> reduction = ReductionCall::of(call);
+  if (!reduction || reduction->has_destructor())
+    return false;
+  Reduction rest = {&call, {}, nullptr, nullptr};
+  for (Value *entry : reduction->entries) {
+    auto *variable = dyn_cast<AllocaInst>(entry->stripPointerCasts());
+    if (goes_with(entry, arrays))
+      continue;
+    if (!variable || variable->isArrayAllocation())
+      return false;
+    rest.items.push_back({variable, 0});
+  }
+  return !is_over_aligned(rest) &&
+         rest.bytes() <= (reduction->is_across_teams() ? LARGEST_TYPED_REDUCTION : LARGEST_IN_TEAM);
+}
+
+// The combiner's loop over an array begins by asking whether that is empty.
+static void skip_in_combiner(Function &combiner, unsigned place) {
+  promote_variables(combiner);
+  const DataLayout &layout = combiner.getDataLayout();
+  for (Instruction &each : instructions(combiner)) {
+    const auto *first = isa<ICmpInst>(each) ? dyn_cast<LoadInst>(each.getOperand(0)) : nullptr;
+    if (first && first->getType()->isPointerTy() &&
+        first->getPointerOperand()->getPointerOffsetFrom(combiner.getArg(0), layout) == place * layout.getPointerSize())
+      each.replaceAllUsesWith(ConstantInt::getTrue(each.getType()));
+  }
+}
+
+void take_out_of_reduction(const Kernel &kernel, CallInst &call, const SmallPtrSetImpl<const Value *> &arrays) {
+  const ReductionCall reduction = *ReductionCall::of(call); // NOLINT(bugprone-unchecked-optional-access): see can_type_without
+  for (auto [place, entry] : enumerate(reduction.entries))
+    if (goes_with(entry, arrays))
+      skip_in_combiner(*reduction.combiner, place);
+  for (Instruction &each : *call.getParent())
+    if (isa<StoreInst>(each) && goes_with(each.getOperand(0), arrays) &&
+        getUnderlyingObject(each.getOperand(1)) == (*reduction.list)->stripPointerCasts())
+      each.setOperand(0, Constant::getNullValue(each.getOperand(0)->getType()));
+  if (reduction.is_across_teams())
+    kernel.set(Setting::REDUCTION_DATA_SIZE, 0); // typing the rest sets it again
+  if (all_of(reduction.entries, [&](Value *entry) { return goes_with(entry, arrays); })) {
+    call.replaceAllUsesWith(ConstantInt::get(call.getType(), 0));
+    call.eraseFromParent();
+    drop_unused_buffer(*kernel.function);
+  }
 }
 
 // The variables of the kernel that the region's reduction combines into, in order.

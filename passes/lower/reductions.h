@@ -7,6 +7,8 @@
 
 namespace ompwave {
 
+constexpr uint64_t LARGEST_TYPED_REDUCTION = 256; // more would not stay in registers
+
 struct Reduction {
   struct Item {
     AllocaInst *variable; // null for one that has been taken out
@@ -30,7 +32,14 @@ void leave_reduction_to_teams(const Kernel &kernel);
 
 // Replace clang's call by one that takes the values as a block of words.
 void type_reductions_in_team(Function &body);
-bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction, Value *lanes);
+bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction);
+
+// For arrays that are reduced in another way: whether the rest can be typed, and leaving only that.
+bool can_type_without(CallInst &call, const SmallPtrSetImpl<const Value *> &arrays);
+void take_out_of_reduction(const Kernel &kernel, CallInst &call, const SmallPtrSetImpl<const Value *> &arrays);
+
+// An empty function of two pointers, for the library to call and inline.
+Function *make_combiner(Function &function);
 
 // The arguments that typed_reduction.c takes for a block of `type`, whose combiner is still empty.
 struct Words {

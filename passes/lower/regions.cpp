@@ -2,6 +2,8 @@
 // Follows a fork to its body, and a call to what it may reach.
 #include "lower/regions.h"
 
+#include "support/tidy.h"
+
 namespace ompwave {
 
 std::optional<Region> Region::of(CallInst &fork) {
@@ -33,8 +35,19 @@ void Region::inline_body() const {
   InlineFunction(*call, brought, true);
 }
 
+bool is_lowered_call(const CallBase &call) {
+  return any_of(ArrayRef<StringRef>{"__kmpc_target_", "__kmpc_global_thread_num", "__ompwave_flat_", "__ompwave_begin_flat_", "__ompwave_end_flat_", "__ompwave_group_lanes", "__ompwave_first_iteration", "__ompwave_iteration_stride", "__ompwave_reduce_in_grid", "__ompwave_begin_team_array", "__ompwave_team_array_or", "__ompwave_end_team_array"},
+                [&](StringRef prefix) { return callee_name(call).starts_with(prefix); });
+}
+
 bool is_math_call(const CallBase &call) {
   return callee_name(call).starts_with("__ocml_") || callee_name(call).starts_with("__nv_");
+}
+
+void inline_users_functions(Function &function) {
+  inline_calls(function, [](const CallInst &call) {
+    return !is_math_call(call) && !call.isNoInline();
+  });
 }
 
 static bool intrinsic_asks_for_threads(const Function &intrinsic) {
@@ -52,7 +65,7 @@ static bool may_ask_for_threads(const CallBase &call, SmallPtrSetImpl<const Func
   if (callee->isIntrinsic())
     return intrinsic_asks_for_threads(*callee);
   StringRef name = callee->getName();
-  if (is_math_call(call) || name == "__kmpc_alloc_shared" || name == "__kmpc_free_shared" ||
+  if (is_math_call(call) || name == "__ompwave_reciprocal" || name == "__ompwave_divide" || name == "__kmpc_alloc_shared" || name == "__kmpc_free_shared" ||
       name == "__kmpc_global_thread_num")
     return false;
   if (callee->isDeclaration() || callee->isInterposable())

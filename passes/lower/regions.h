@@ -19,8 +19,14 @@ struct Region {
   void inline_body() const;
 };
 
+// A call that begins or ends a kernel, or that a lowering has put in.
+bool is_lowered_call(const CallBase &call);
+
 // A function of the vendor's mathematical library.
 bool is_math_call(const CallBase &call);
+
+// Inlines what the function calls, as far as the program allows it.
+void inline_users_functions(Function &function);
 
 // False if it is certain that the call does the same in any thread of any team: it reaches no
 // OpenMP routine or construct, no lane's number, and no code that cannot be seen.

@@ -2,6 +2,8 @@
 // Recognises clang's worksharing loops, and gives them other bounds and steps.
 #include "lower/static_loop.h"
 
+#include "support/grid_share.h"
+
 namespace ompwave {
 
 using namespace PatternMatch;
@@ -12,6 +14,11 @@ static bool is_load_of(const Value *value, const CallInst &init, init_argument v
   const auto *load = dyn_cast<LoadInst>(value);
   return load && load->getPointerOperand()->stripPointerCasts() ==
                      init.getArgOperand(variable)->stripPointerCasts();
+}
+
+bool starts_at_lower_bound(const PHINode &index, const CallInst &init) {
+  return any_of(index.incoming_values(),
+                [&](const Value *value) { return is_load_of(value, init, INIT_LOWER); });
 }
 
 std::optional<StaticLoop> StaticLoop::of(CallInst &init) {
@@ -46,11 +53,13 @@ static uint64_t schedule_of(const CallInst &init) {
   return schedule ? schedule->getZExtValue() & WITHOUT_MODIFIERS : 0;
 }
 
-bool StaticLoop::has_no_chunks() const {
-  uint64_t schedule = schedule_of(*init);
-  return step && (schedule == STATIC || schedule == DISTRIBUTE ||
-                  (schedule == STATIC_CHUNKED && match(init->getArgOperand(INIT_CHUNK), m_One())));
+bool leaves_chunks_open(const CallInst &init) {
+  uint64_t schedule = schedule_of(init);
+  return schedule == STATIC || schedule == DISTRIBUTE ||
+         (schedule == STATIC_CHUNKED && match(init.getArgOperand(INIT_CHUNK), m_One()));
 }
+
+bool StaticLoop::has_no_chunks() const { return step && leaves_chunks_open(*init); }
 
 bool StaticLoop::has_default_chunks() const {
   Value *chunk = nullptr;
@@ -75,16 +84,13 @@ void StaticLoop::drop_runtime() const {
       fini->eraseFromParent();
 }
 
-Value *StaticLoop::spread_over_grid(Value *size, Value *lanes) const {
+Value *StaticLoop::spread_over_grid(Value *size) const {
   IRBuilder<> builder(init);
   Type *type = index->getType();
   Value *last = builder.CreateLoad(type, init->getArgOperand(INIT_UPPER), "last");
-  Value *first = builder.CreateTrunc(
-      call_library(builder, "__ompwave_first_iteration", builder.getInt64Ty(), {size, lanes}),
-      type);
-  Value *stride = builder.CreateZExt(
-      call_library(builder, "__ompwave_iteration_stride", builder.getInt32Ty(), {size, lanes}),
-      type);
+  const GridShare share(builder, size, last);
+  Value *first = share.first;
+  Value *stride = share.stride;
   Value *is_last = builder.CreateZExt(
       builder.CreateAnd(
           builder.CreateICmpULE(first, last),
@@ -103,14 +109,6 @@ Value *StaticLoop::spread_over_grid(Value *size, Value *lanes) const {
   step->eraseFromParent();
   drop_runtime();
   return is_last;
-}
-
-void add_shape(Function &kernel, uint32_t shape) {
-  std::string name = kernel.getName().str() + KERNEL_SHAPE_SUFFIX;
-  if (const GlobalVariable *record = kernel.getParent()->getNamedGlobal(name))
-    shape |= cast<ConstantInt>(record->getInitializer())->getZExtValue();
-  add_record(kernel, KERNEL_SHAPE_SUFFIX,
-             ConstantInt::get(Type::getInt32Ty(kernel.getContext()), shape));
 }
 
 } // namespace ompwave

@@ -23,6 +23,11 @@ enum init_argument {
   INIT_CHUNK = 8,
 };
 
+bool starts_at_lower_bound(const PHINode &index, const CallInst &init);
+
+// No clause, or one that gives each thread or team its iterations one at a time or in one part.
+bool leaves_chunks_open(const CallInst &init);
+
 struct StaticLoop {
   CallInst *init;
   PHINode *index; // counts from 0, whatever the user's variable does
@@ -32,7 +37,6 @@ struct StaticLoop {
   // The loop that `init` begins, if it is a single one.
   static std::optional<StaticLoop> of(CallInst &init);
 
-  // No clause, or one that gives each thread or team its iterations one at a time or in one part.
   bool has_no_chunks() const;
   // A distribute loop around a parallel one, with no dist_schedule clause.
   bool has_default_chunks() const;
@@ -40,13 +44,10 @@ struct StaticLoop {
   // Removes the calls of the runtime, and leaves the bounds those of the whole loop.
   void drop_runtime() const;
 
-  // Spreads the iterations over the grid, as worksharing/flat_loop.c says for `size` and `lanes`,
-  // and drops the runtime. Gives the flag that tells who runs the last.
-  Value *spread_over_grid(Value *size, Value *lanes) const;
+  // Spreads the iterations over `size` threads of each team, and drops the runtime. Gives the flag
+  // that tells who runs the last.
+  Value *spread_over_grid(Value *size) const;
 };
-
-// Tells the host what grid suits the kernel: bits of enum kernel_shape.
-void add_shape(Function &kernel, uint32_t shape);
 
 } // namespace ompwave
 

@@ -118,8 +118,9 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
     ask_for_counter(*reduction.call->getFunction());
     builder.SetInsertPoint(&*reduction.then->getFirstInsertionPt());
     call_library(builder, "__ompwave_await_turn", builder.getVoidTy(), {});
+    const DominatorTree dominators(*reduction.call->getFunction());
     for (BasicBlock *last : predecessors(reduction.done))
-      if (last != reduction.call->getParent()) {
+      if (dominators.dominates(reduction.then, last)) {
         builder.SetInsertPoint(last->getTerminator());
         call_library(builder, "__ompwave_pass_turn", builder.getVoidTy(), {});
       }

@@ -4,6 +4,7 @@
 #include "repair/relocation.h"
 
 #include "repair/address_flow.h"
+#include "support/tidy.h"
 
 namespace ompwave {
 
@@ -155,19 +156,6 @@ static void move_array_off_stack(AllocaInst &array) {
   for (CallInst *end : ends) {
     builder.SetInsertPoint(end);
     free_shared(builder, place, size);
-  }
-}
-
-void drop_stack_marks(Function &function) {
-  if (any_of(instructions(function), [](Instruction &each) {
-        return isa<AllocaInst>(each) && !cast<AllocaInst>(each).isStaticAlloca();
-      }))
-    return;
-  for (CallInst *restore : calls_of(function, "llvm.stackrestore"))
-    restore->eraseFromParent();
-  for (CallInst *save : calls_of(function, "llvm.stacksave")) {
-    save->replaceAllUsesWith(Constant::getNullValue(save->getType()));
-    save->eraseFromParent();
   }
 }
 

@@ -18,9 +18,6 @@ void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release);
 // To where all threads of the team can reach it, with __kmpc_alloc_shared.
 void move_off_stack(AllocaInst &variable);
 
-// Once no array of run-time length is left on its stack. Some back ends cannot compile the marks.
-void drop_stack_marks(Function &function);
-
 } // namespace ompwave
 
 #endif

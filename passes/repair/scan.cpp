@@ -10,9 +10,9 @@
 //   for (i ...) use(buffer[i]);                   for (i ...) use(buffer[i]);
 //   original = buffer[n - 1];                     __ompwave_end_scan(buffer, n);
 #include "repair/address_flow.h"
-#include "repair/relocation.h"
 #include "repair/repairs.h"
 #include "support/remarks.h"
+#include "support/tidy.h"
 
 namespace ompwave {
 

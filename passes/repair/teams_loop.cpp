@@ -3,8 +3,8 @@
 // `distribute parallel for`, but with the body in place of the region. So every thread runs the
 // first iteration of each of its team's chunks, and nobody runs the others.
 //
-//   distribute_init(&first, &stride, ...);         first = __ompwave_league_index(by_thread);
-//                                            =>    stride = __ompwave_league_size(by_thread);
+//   distribute_init(&first, &stride, ...);         first = this thread, or this team;
+//                                            =>    stride = all threads, or all teams;
 //   for (i = first; i < n; i += stride)            for (i = first; i < n; i += stride)
 //     body(i);                                       body(i);
 //
@@ -13,6 +13,7 @@
 #include "repair/address_flow.h"
 #include "repair/callees.h"
 #include "repair/repairs.h"
+#include "support/grid_share.h"
 #include "support/remarks.h"
 
 namespace ompwave {
@@ -107,15 +108,24 @@ static void share_out(CallInst &init, ArrayRef<Instruction *> steps, bool by_thr
   IRBuilder<> builder(&init);
   auto *type = cast<IntegerType>(steps[0]->getType());
   const bool is_signed = !callee_name(init).ends_with("u");
+  Value *first = nullptr;
+  Value *stride = nullptr;
+  if (by_thread) {
+    const GridShare share(builder, whole_team_size(builder),
+                          builder.CreateLoad(type, init.getArgOperand(INIT_UPPER)));
+    first = share.first;
+    stride = share.stride;
+  } else {
+    first = builder.CreateZExt(call_library(builder, "omp_get_team_num", builder.getInt32Ty(), {}), type);
+    stride = builder.CreateZExt(call_library(builder, "omp_get_num_teams", builder.getInt32Ty(), {}), type);
+  }
   // No index is negative, and none is the largest of its type.
-  auto ask = [&](StringRef name) {
-    Value *answer = call_library(builder, name, builder.getInt64Ty(), {builder.getInt32(by_thread)});
-    Value *largest = builder.getInt64(type->getBitMask() >> is_signed);
-    return builder.CreateTrunc(builder.CreateBinaryIntrinsic(Intrinsic::umin, answer, largest), type);
+  auto at_most_largest = [&](Value *value) {
+    return builder.CreateBinaryIntrinsic(Intrinsic::umin, value,
+                                         ConstantInt::get(type, type->getBitMask() >> (is_signed ? 1 : 0)));
   };
-  Value *first = ask("__ompwave_league_index");
-  builder.CreateStore(first, init.getArgOperand(INIT_LOWER));
-  builder.CreateStore(ask("__ompwave_league_size"), init.getArgOperand(INIT_STRIDE));
+  builder.CreateStore(at_most_largest(first), init.getArgOperand(INIT_LOWER));
+  builder.CreateStore(at_most_largest(stride), init.getArgOperand(INIT_STRIDE));
   // Only the loop's own variables can be lastprivate, and anyone can compute their last values.
   builder.CreateStore(builder.CreateZExt(builder.CreateIsNull(first), builder.getInt32Ty()),
                       init.getArgOperand(INIT_IS_LAST));
@@ -144,6 +154,8 @@ void repair_teams_loops(Module &module, ModuleAnalysisManager & /*analyses*/) {
                                   : "shared out the iterations of `teams loop` among the teams");
       if (!by_thread)
         make_generic(kernel, *function);
+      else
+        add_shape(*kernel.function, SHAPE_FLAT);
       share_out(*inits[0], steps, by_thread);
     }
   }

@@ -33,7 +33,24 @@ void promote_variables(Function &function) { run_passes(function, "sroa<preserve
 
 void simplify(Function &function) {
   run_passes(function, "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,sroa,"
-                       "simplifycfg,adce,loop(loop-rotate),instsimplify,loop-simplify,lcssa");
+                       "simplifycfg,adce,loop(loop-rotate),loop-mssa(licm),instsimplify,loop-simplify,lcssa");
+}
+
+void merge_equal_values(Function &function) {
+  run_passes(function, "sroa,early-cse<memssa>,simplifycfg,early-cse<memssa>,adce");
+}
+
+void drop_stack_marks(Function &function) {
+  if (any_of(instructions(function), [](Instruction &each) {
+        return isa<AllocaInst>(each) && !cast<AllocaInst>(each).isStaticAlloca();
+      }))
+    return;
+  for (CallInst *restore : calls_of(function, "llvm.stackrestore"))
+    restore->eraseFromParent();
+  for (CallInst *save : calls_of(function, "llvm.stacksave")) {
+    save->replaceAllUsesWith(Constant::getNullValue(save->getType()));
+    save->eraseFromParent();
+  }
 }
 
 bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen) {

@@ -16,6 +16,12 @@ void join_parts(Function &function);
 
 void promote_variables(Function &function);
 
+// Also makes a short branch a select. Loops keep clang's form.
+void merge_equal_values(Function &function);
+
+// Once no array of run-time length is left on its stack. Some back ends cannot compile the marks.
+void drop_stack_marks(Function &function);
+
 // Goes on to the form that LLVM's analyses of loops expect. clang's own shapes are lost.
 void simplify(Function &function);
 

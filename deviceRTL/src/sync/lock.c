@@ -2,6 +2,7 @@
 // Critical sections, and simple and nestable locks.
 #include "sync/lock.h"
 
+#include "core/peers.h"
 #include "core/stop.h"
 #include "core/team.h"
 #include "core/waiting.h"
@@ -15,6 +16,8 @@ INLINE void enter_section(uint32_t *word, enum scope scope) {
     __kmpc_impl_pause();
   __kmpc_impl_acquire(scope);
 }
+
+EXTERN uint32_t __ompwave_rank_among(uint64_t lanes) { return rank_among(lanes); }
 
 // A team first takes a lock of its own in LDS for each name. That is all that OpenMP asks for, and
 // all that a launch of one team does. Since programs count on it anyway, teams exclude each other

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Takes the divisions out of a collapsed loop.
+#ifndef OMPWAVE_PASSES_COLLAPSE_H
+#define OMPWAVE_PASSES_COLLAPSE_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+// While the function has clang's calls for its static loops.
+void divide_by_multiplying(Function &function);
+
+} // namespace ompwave
+
+#endif

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Where a program leaves their number and size open, it may get very many teams of one thread each.
+// That makes `distribute` a flat loop, and each region a plain call. Lane groups then share the loops
+// of those regions. The host launches this kernel in place of clang's if there are enough iterations.
+#include "lower/small_teams.h"
+
+#include "lower/array_reduction.h"
+#include "lower/inner_loop.h"
+#include "lower/lane_groups.h"
+#include "lower/reductions.h"
+#include "lower/regions.h"
+#include "lower/static_loop.h"
+#include "support/grid_share.h"
+#include "support/remarks.h"
+
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace ompwave {
+
+using namespace PatternMatch;
+
+constexpr uint64_t MOST_STACK_FOR_TEAM = 1024; // bytes
+
+static Kernel copy_of(const Kernel &kernel) {
+  Module &module = *kernel.function->getParent();
+  const std::string name = kernel.function->getName().str() + KERNEL_SMALL_TEAMS_SUFFIX;
+  ValueToValueMapTy values;
+  Function *function = CloneFunction(kernel.function, values);
+  function->setName(name);
+  auto *environment = new GlobalVariable(
+      module, kernel.environment->getValueType(), true, kernel.environment->getLinkage(),
+      kernel.environment->getInitializer(), name + KERNEL_ENVIRONMENT_SUFFIX, nullptr,
+      GlobalValue::NotThreadLocal, kernel.environment->getAddressSpace());
+  environment->copyAttributesFrom(kernel.environment);
+  const Kernel copy = {function, cast<CallInst>(values[kernel.init]), environment};
+  copy.init->setArgOperand(0, ConstantExpr::getPointerCast(environment, copy.init->getArgOperand(0)->getType()));
+  copy.set(Setting::EXEC_MODE, EXEC_MODE_SPMD);
+  copy.set(Setting::USE_GENERIC_STATE_MACHINE, 0);
+  return copy;
+}
+
+static void copy_annotations(Function &from, Function &to) {
+  NamedMDNode *list = from.getParent()->getNamedMetadata(ANNOTATIONS);
+  if (!list)
+    return;
+  for (MDNode *each : SmallVector<MDNode *>(list->operands()))
+    if (mdconst::dyn_extract_or_null<Function>(each->getOperand(0)) == &from) {
+      SmallVector<Metadata *> operands(each->operands());
+      operands[0] = ValueAsMetadata::get(&to);
+      list->addOperand(MDNode::get(to.getContext(), operands));
+    }
+}
+
+static const char *inline_regions(Function &function) {
+  constexpr unsigned MOST_REGIONS = 32; // there is no end to those of a recursive function
+  for (unsigned count = 0; count < MOST_REGIONS; count++) {
+    inline_users_functions(function);
+    promote_variables(function);
+    const SmallVector<CallInst *> forks = forks_in(function);
+    if (forks.empty())
+      return nullptr;
+    const std::optional<Region> region = Region::of(*forks[0]);
+    if (!region || !match(forks[0]->getArgOperand(FORK_CONDITION), m_One()) ||
+        !match(forks[0]->getArgOperand(FORK_THREADS), m_AllOnes()))
+      return "a region has a num_threads or if clause";
+    region->inline_body();
+  }
+  return "it has too many regions";
+}
+
+static const char *keep_variables_on_stack(Function &function) {
+  for (CallInst *release : calls_of(function, "__kmpc_free_shared"))
+    release->eraseFromParent();
+  for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared")) {
+    auto *size = dyn_cast<ConstantInt>(variable->getArgOperand(0));
+    if (!size || size->getZExtValue() > MOST_STACK_FOR_TEAM)
+      return "a variable of the team is too large for a thread's stack";
+    Value *place = stack_variable(function, ArrayType::get(Type::getInt8Ty(function.getContext()), size->getZExtValue()), "team");
+    cast<AllocaInst>(place->stripPointerCasts())->setAlignment(std::max(Align(16), variable->getRetAlign().valueOrOne()));
+    variable->replaceAllUsesWith(place);
+    variable->eraseFromParent();
+  }
+  return nullptr;
+}
+
+// What the runtime answers to the one thread of a team.
+static void answer_for_one_thread(Function &function) {
+  for (CallInst *call : calls_of(function, "__kmpc_")) {
+    const StringRef name = callee_name(*call);
+    if (is_contained<StringRef>({PARALLEL_REDUCE, "__kmpc_single", "__kmpc_master"}, name))
+      call->replaceAllUsesWith(ConstantInt::get(call->getType(), 1));
+    else if (name == "__kmpc_global_thread_num")
+      call->replaceAllUsesWith(ConstantInt::get(call->getType(), 0));
+    else if (!is_contained<StringRef>({"__kmpc_barrier", "__kmpc_end_single", "__kmpc_end_master"}, name))
+      continue;
+    call->eraseFromParent();
+  }
+}
+
+// The thread gets the whole loop as its first chunk, and clang's loop over chunks ends after that.
+static const char *run_whole(CallInst &init) {
+  Function &function = *init.getFunction();
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  SmallVector<Loop *, 4> own = loops.getLoopsInPreorder();
+  erase_if(own, [&](Loop *loop) {
+    return none_of(loop->getHeader()->phis(), [&](PHINode &index) { return starts_at_lower_bound(index, init); });
+  });
+  if (own.size() != 1 || !leaves_chunks_open(init))
+    return "an inner loop has a schedule clause, or two forms";
+  if (Loop *chunks = own[0]->getParentLoop(); chunks != loops.getLoopFor(init.getParent())) {
+    BasicBlock *exit = chunks->getExitBlock();
+    BasicBlock *latch = chunks->getLoopLatch();
+    if (!exit || !latch || !exit->phis().empty())
+      return "its form is unknown";
+    // A value that the loop carries is used after it as the header's, so that goes through memory.
+    for (PHINode &carried : make_early_inc_range(chunks->getHeader()->phis())) {
+      AllocaInst *slot = DemotePHIToStack(&carried);
+      auto *value = cast<LoadInst>(*find_if(slot->users(), [](User *user) { return isa<LoadInst>(user); }));
+      Value *after = IRBuilder<>(exit, exit->begin()).CreateLoad(value->getType(), slot);
+      value->replaceUsesWithIf(after, [&](Use &use) { return !chunks->contains(cast<Instruction>(use.getUser())); });
+    }
+    latch->getTerminator()->setSuccessor(0, exit);
+  }
+  addStringMetadataToLoop(own[0], SHARED_LOOP.data());
+  IRBuilder<> builder(&init);
+  builder.CreateStore(builder.getInt32(1), init.getArgOperand(INIT_IS_LAST));
+  init.eraseFromParent();
+  return nullptr;
+}
+
+static const char *lower(const Kernel &copy) {
+  Function &function = *copy.function;
+  const char *why = inline_regions(function);
+  if (why || (why = keep_variables_on_stack(function)))
+    return why;
+  answer_for_one_thread(function);
+  promote_variables(function);
+  for (CallInst *init : calls_of(function, FOR_INIT))
+    if ((why = run_whole(*init)))
+      return why;
+  const SmallVector<CallInst *> inits = calls_of(function, DISTRIBUTE_INIT);
+  const std::optional<StaticLoop> loop = inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
+  if (!loop || !loop->has_no_chunks())
+    return "it has a dist_schedule clause with a size, or two forms";
+  IRBuilder<> builder(inits[0]);
+  loop->spread_over_grid(whole_team_size(builder));
+  promote_variables(function);
+  share_reduced_arrays(copy);
+  for (CallInst *call : calls_of(function, TEAMS_REDUCE))
+    if (const std::optional<Reduction> reduction = Reduction::of(*call))
+      type_reduction_in_grid(copy, *reduction);
+  for (Instruction &each : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&each); call && !is_lowered_call(*call) && may_ask_for_threads(*call))
+      return "it uses an OpenMP routine or another construct, or calls a function that may";
+  return form_lane_groups(copy, Groups::WITHIN_WAVE);
+}
+
+void add_kernel_of_small_teams(const Kernel &kernel) {
+  const SmallVector<CallInst *> inits = calls_of(*kernel.function, DISTRIBUTE_INIT);
+  if (inits.empty())
+    return;
+  const Kernel copy = copy_of(kernel);
+  Module &module = *copy.function->getParent();
+  if (const char *why = lower(copy)) {
+    remark_missed(*inits[0], Twine("each iteration of this loop has a whole team: ") + why);
+    if (GlobalVariable *shape = module.getNamedGlobal((copy.function->getName() + KERNEL_SHAPE_SUFFIX).str()))
+      shape->eraseFromParent();
+    copy.function->eraseFromParent();
+    copy.environment->removeDeadConstantUsers();
+    copy.environment->eraseFromParent();
+    return;
+  }
+  remark(*inits[0], "if this loop is long, each iteration has a team within one wave");
+  copy_annotations(*kernel.function, *copy.function);
+  add_shape(*copy.function, SHAPE_FLAT | SHAPE_SMALL_TEAMS);
+  add_shape(*kernel.function, SHAPE_HAS_SMALL_TEAMS);
+}
+
+} // namespace ompwave
