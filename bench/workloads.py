@@ -16,7 +16,7 @@ class Program:
 
     @property
     def name(self) -> str:
-        return "_".join((self.source, *self.defines)).lower()
+        return "_".join((self.source, *self.defines)).lower().replace("=", "")
 
     def source_for(self, runtime: str) -> Path:
         if runtime == "cuda":
@@ -48,17 +48,25 @@ WORKLOADS = [
     Workload("arrays", "Map 8 × 256 bytes", Program("map_arrays"), 0, Target(2, workload="empty")),
     Workload("triad13", "Triad, 2^13", Program("triad"), 2**13, Target(1.2)),
     Workload("triad27", "Triad, 2^27", Program("triad"), 2**27, Target(1.05)),
-    Workload("dot13", "Dot, 2^13", Program("dot"), 2**13, Target(1.5)),
-    Workload("dot20", "Dot, 2^20", Program("dot"), 2**20, Target(1.5)),
+    Workload("dot13", "Dot, 2^13", Program("dot"), 2**13, Target(1.15)),
+    Workload("dot20", "Dot, 2^20", Program("dot"), 2**20, Target(1.15)),
     Workload("dot27", "Dot, 2^27", Program("dot"), 2**27, Target(1.1)),
     Workload("bins", "64 bins over 2^20", Program("bins"), 2**20, Target(1 / 5, ("llvm-19",))),
-    Workload("rows", "65,536 row sums", Program("rows"), 2**16, Target(2.5)),
+    Workload("bins1024", "1,024 bins over 2^20", Program("bins", ("BINS=1024",)), 2**20, Target(3)),
+    Workload("simd", "Rows and `simd` columns, 4096²", Program("columns"), 4096, Target(1.3)),
+    Workload("loop", "The same with `loop`", Program("columns", ("LOOP",)), 4096, Target(1.3)),
+    Workload("sparse", "2^19 sparse rows of 27", Program("sparse"), 2**19, Target(1.3)),
+    Workload("moments", "Five reductions, 2^24", Program("moments"), 2**24, Target(1.2)),
+    Workload("residual", "`collapse(2)` residual, 4096²", Program("residual"), 4096, Target(1.2)),
+    Workload("stencil", "`collapse(3)` stencil, 256³", Program("stencil"), 256, Target(1.1)),
+    Workload("tiles", "1024² product in team arrays", Program("tiles"), 1024, Target(1.15)),
+    Workload("rows", "65,536 row sums", Program("rows"), 2**16, Target(1.15)),
     Workload(
         "heap", "65,536 mallocs", Program("heap"), 2**16, Target(1 / 30, ("llvm-19", "gcc-12"))
     ),
     Workload("dynamic", "Dynamic, 2^24", Program("dynamic"), 2**24, Target(1 / 10, ("gcc-12",))),
     Workload("critical", "4,096 criticals", Program("critical"), 4096, Target(1 / 2, ("gcc-12",))),
-    Workload("chain", "100 dependent kernels", Program("chain"), 100, Target(2)),
+    Workload("chain", "100 dependent kernels", Program("chain"), 100, Target(1.25)),
     Workload("to", "256 MiB to the device", Program("copy"), 2**25, Target(2)),
     Workload("back", "256 MiB back", Program("copy", ("BACK",)), 2**25, Target(2)),
     Workload("maps4", "1,000 look-ups in 10^4 maps", Program("mappings"), 10**4, None),

@@ -6,6 +6,7 @@
 #include "lower/lower.h"
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
+#include "support/tidy.h"
 
 #if LLVM_VERSION_MAJOR < 22
 #include <llvm/Passes/PassPlugin.h>
@@ -39,7 +40,7 @@ static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bo
 
 // On the front end's own IR, one translation unit at a time.
 static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
-  add(steps, {repair_reduction_functions, repair_atomics, repair_scans, repair_simd_reductions, repair_teams_loops,
+  add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans, repair_simd_reductions, repair_teams_loops,
               repair_conditional_lastprivates, repair_task_reductions_of_globals,
               repair_shared_variables, repair_team_variables});
   if (level != OptimizationLevel::O0)
@@ -49,7 +50,7 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {repair_tail_calls, drop_wave_copy_functions});
+  add(steps, {join_kernels, repair_tail_calls, drop_wave_copy_functions});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));

@@ -13,7 +13,7 @@ namespace ompwave {
 
 // What the link would do up to its last run of OpenMPOpt.
 constexpr StringLiteral OPENMP_PIPELINE =
-    "openmp-opt-postlink,globaldce,inferattrs,cgscc(function-attrs,argpromotion,function(sroa)),"
+    "openmp-opt-postlink,globaldce,inferattrs,"
     "ipsccp,called-value-propagation,cgscc(function-attrs),rpo-function-attrs,globalopt,"
     "function(mem2reg),deadargelim,function(instcombine<no-verify-fixpoint>),inliner-wrapper,"
     "globalopt,openmp-opt-postlink,globaldce,cgscc(argpromotion),"

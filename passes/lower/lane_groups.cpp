@@ -14,6 +14,7 @@
 #include "support/grid_share.h"
 #include "support/remarks.h"
 
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 namespace ompwave {
@@ -94,8 +95,14 @@ public:
       Instruction *end = SplitBlockAndInsertIfThen(builder.CreateIsNull(group.rank), store, false);
       store->moveBefore(*end->getParent(), end->getIterator());
     }
+    // An empty loop forms no groups.
+    Value *formed = stack_variable(kernel, lanes.getType(), "lanes");
+    builder.SetInsertPoint(cast<Instruction>(formed)->getNextNode());
+    builder.CreateStore(builder.getInt32(1), formed);
+    builder.SetInsertPoint(lanes.getNextNode());
+    builder.CreateStore(&lanes, formed);
     for (CallInst *call : calls_of(kernel, "__ompwave_reduce_in_grid"))
-      call->setArgOperand(call->arg_size() - 1, &lanes);
+      call->setArgOperand(call->arg_size() - 1, IRBuilder<>(call).CreateLoad(lanes.getType(), formed));
     add_shape(kernel, SHAPE_LANE_GROUPS);
   }
 
@@ -229,9 +236,20 @@ private:
 
 } // namespace
 
+static bool is_captured(const Value &variable) {
+#if LLVM_VERSION_MAJOR < 21
+  return PointerMayBeCaptured(&variable, true, true);
+#else
+  return PointerMayBeCaptured(&variable, true);
+#endif
+}
+
 const char *form_lane_groups(const Kernel &kernel, Groups groups) {
   Function &function = *kernel.function;
   inline_users_functions(function);
+  for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
+    if (!is_captured(*variable))
+      move_to_stack(*variable);
   simplify(function);
   const SmallVector<CallInst *> calls = calls_of(function, GROUP_LANES);
   if (calls.size() != 1)

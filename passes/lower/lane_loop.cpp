@@ -15,7 +15,7 @@ void Group::synchronise(IRBuilder<> &builder) const {
 
 SCEVExpander make_expander(ScalarEvolution &evolution, [[maybe_unused]] const DataLayout &layout) {
 #if LLVM_VERSION_MAJOR < 22
-  return {evolution, layout, "lanes"};
+  return SCEVExpander(evolution, layout, "lanes");
 #else
   return SCEVExpander(evolution, "lanes");
 #endif

@@ -19,8 +19,6 @@ namespace ompwave {
 
 using namespace PatternMatch;
 
-constexpr uint64_t MOST_STACK_FOR_TEAM = 1024; // bytes
-
 static Kernel copy_of(const Kernel &kernel) {
   Module &module = *kernel.function->getParent();
   const std::string name = kernel.function->getName().str() + KERNEL_SMALL_TEAMS_SUFFIX;
@@ -55,7 +53,6 @@ static const char *inline_regions(Function &function) {
   constexpr unsigned MOST_REGIONS = 32; // there is no end to those of a recursive function
   for (unsigned count = 0; count < MOST_REGIONS; count++) {
     inline_users_functions(function);
-    promote_variables(function);
     const SmallVector<CallInst *> forks = forks_in(function);
     if (forks.empty())
       return nullptr;
@@ -66,21 +63,6 @@ static const char *inline_regions(Function &function) {
     region->inline_body();
   }
   return "it has too many regions";
-}
-
-static const char *keep_variables_on_stack(Function &function) {
-  for (CallInst *release : calls_of(function, "__kmpc_free_shared"))
-    release->eraseFromParent();
-  for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared")) {
-    auto *size = dyn_cast<ConstantInt>(variable->getArgOperand(0));
-    if (!size || size->getZExtValue() > MOST_STACK_FOR_TEAM)
-      return "a variable of the team is too large for a thread's stack";
-    Value *place = stack_variable(function, ArrayType::get(Type::getInt8Ty(function.getContext()), size->getZExtValue()), "team");
-    cast<AllocaInst>(place->stripPointerCasts())->setAlignment(std::max(Align(16), variable->getRetAlign().valueOrOne()));
-    variable->replaceAllUsesWith(place);
-    variable->eraseFromParent();
-  }
-  return nullptr;
 }
 
 // What the runtime answers to the one thread of a team.
@@ -132,8 +114,11 @@ static const char *run_whole(CallInst &init) {
 static const char *lower(const Kernel &copy) {
   Function &function = *copy.function;
   const char *why = inline_regions(function);
-  if (why || (why = keep_variables_on_stack(function)))
+  if (why)
     return why;
+  for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
+    if (!move_to_stack(*variable))
+      return "a variable of the team is too large for a thread's stack";
   answer_for_one_thread(function);
   promote_variables(function);
   for (CallInst *init : calls_of(function, FOR_INIT))

@@ -11,18 +11,6 @@
 
 namespace ompwave {
 
-constexpr StringLiteral FOR_INIT = "__kmpc_for_static_init_";
-constexpr StringLiteral DISTRIBUTE_INIT = "__kmpc_distribute_static_init_";
-
-enum init_argument {
-  INIT_SCHEDULE = 2,
-  INIT_IS_LAST,
-  INIT_LOWER,
-  INIT_UPPER,
-  INIT_STRIDE,
-  INIT_CHUNK = 8,
-};
-
 bool starts_at_lower_bound(const PHINode &index, const CallInst &init);
 
 // No clause, or one that gives each thread or team its iterations one at a time or in one part.

@@ -157,7 +157,9 @@ private:
 
   void follow_fork(CallInst &fork, const Route &route) {
     Function *body = entered_by(fork);
-    if (!body || route.empty() || route[0] < 0) {
+    if (route.empty()) // the list of captures, which the runtime copies
+      return;
+    if (!body || route[0] < 0) {
       flow.escapes.insert(&fork);
       return;
     }

@@ -82,12 +82,12 @@ private:
 // Each chunk of `distribute parallel for` is a region, and with a size in `dist_schedule` the
 // program knows which iterations a barrier separates.
 static bool has_chosen_chunks(CallInst &fork) {
-  constexpr unsigned SCHEDULE = 2, CHUNK = 8, CHUNKED = 91;
+  constexpr unsigned CHUNKED = 91;
   using namespace PatternMatch;
-  return any_of(calls_of(*fork.getFunction(), "__kmpc_distribute_static_init"), [](CallInst *init) {
+  return any_of(calls_of(*fork.getFunction(), DISTRIBUTE_INIT), [](CallInst *init) {
     Value *chunk = nullptr;
-    return match(init->getArgOperand(SCHEDULE), m_SpecificInt(CHUNKED)) &&
-           match(init->getArgOperand(CHUNK), m_ZExtOrSExtOrSelf(m_Value(chunk))) &&
+    return match(init->getArgOperand(INIT_SCHEDULE), m_SpecificInt(CHUNKED)) &&
+           match(init->getArgOperand(INIT_CHUNK), m_ZExtOrSExtOrSelf(m_Value(chunk))) &&
            callee_name(*chunk) != "__kmpc_get_hardware_num_threads_in_block";
   });
 }

@@ -7,8 +7,7 @@
 namespace ompwave {
 
 static void saturate_steps(CallInst &init) {
-  constexpr unsigned STRIDE = 6;
-  const Value *stride = init.getArgOperand(STRIDE)->stripPointerCasts();
+  const Value *stride = init.getArgOperand(INIT_STRIDE)->stripPointerCasts();
   auto is_stride = [&](const Value *value) {
     return isa<LoadInst>(value) && getLoadStorePointerOperand(value)->stripPointerCasts() == stride;
   };
@@ -22,10 +21,16 @@ static void saturate_steps(CallInst &init) {
     }
 }
 
+// The library then takes the steps, and clang's loop goes round once.
+static bool runs_all_chunks(const CallInst *fork) {
+  return isa<ConstantPointerNull>(fork->getArgOperand(FORK_WRAPPER));
+}
+
 void repair_loop_steps(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (StringRef name : {"__kmpc_for_static_init_4", "__kmpc_distribute_static_init_4"})
     for (CallInst *init : calls_of(module, name))
-      saturate_steps(*init);
+      if (none_of(forks_in(*init->getFunction()), runs_all_chunks) || name.contains("_for_"))
+        saturate_steps(*init);
 }
 
 } // namespace ompwave

@@ -42,8 +42,8 @@ static Stretch start_of(Stretch before, const Value &counter) {
   const auto *start = after_last_store(&counter);
   const Value *lower = start == before.begin() ? nullptr : getLoadStorePointerOperand(start[-1]->getOperand(0));
   for (const Instruction *each : before)
-    if (callee_name(*each).starts_with("__kmpc_distribute_static_init") && each->getOperand(4) == lower)
-      start = after_last_store(each->getOperand(3));
+    if (callee_name(*each).starts_with(DISTRIBUTE_INIT) && each->getOperand(INIT_LOWER) == lower)
+      start = after_last_store(each->getOperand(INIT_IS_LAST));
   return start == before.begin() ? Stretch() : Stretch(start, before.end());
 }
 

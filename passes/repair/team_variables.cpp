@@ -21,9 +21,8 @@ constexpr uint64_t LDS_FOR_KERNEL = 8192; // more would leave room for fewer tea
 
 // The library sees to it that the thread with the last iteration copies out its own.
 static bool is_lastprivate_of_distribute(Instruction &variable) {
-  constexpr unsigned IS_LAST = 3;
   Function &function = *variable.getFunction();
-  const SmallVector<CallInst *> inits = calls_of(function, "__kmpc_distribute_static_init");
+  const SmallVector<CallInst *> inits = calls_of(function, DISTRIBUTE_INIT);
   if (inits.empty())
     return false;
   using namespace PatternMatch;
@@ -32,7 +31,7 @@ static bool is_lastprivate_of_distribute(Instruction &variable) {
     auto *branch = dyn_cast<BranchInst>(test.getTerminator());
     auto *flag = branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition())
                                                    : nullptr;
-    if (!flag || !match(flag->getOperand(0), m_Load(m_Specific(inits[0]->getArgOperand(IS_LAST)))))
+    if (!flag || !match(flag->getOperand(0), m_Load(m_Specific(inits[0]->getArgOperand(INIT_IS_LAST)))))
       continue;
     auto is_variable = [&](Value *operand) { return getUnderlyingObject(operand) == &variable; };
     for (Instruction &instruction : instructions(function))

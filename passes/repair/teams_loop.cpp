@@ -20,9 +20,6 @@ namespace ompwave {
 
 using namespace PatternMatch;
 
-// The arguments of __kmpc_distribute_static_init_*.
-enum { INIT_IS_LAST = 3, INIT_LOWER, INIT_UPPER, INIT_STRIDE };
-
 static bool adds_one(Instruction &store) {
   return isa<StoreInst>(store) &&
          match(store.getOperand(0), m_Add(m_Load(m_Specific(store.getOperand(1))), m_One()));
@@ -105,6 +102,7 @@ static void make_generic(const Kernel &kernel, Function &loop) {
 }
 
 static void share_out(CallInst &init, ArrayRef<Instruction *> steps, bool by_thread) {
+  Function &function = *init.getFunction();
   IRBuilder<> builder(&init);
   auto *type = cast<IntegerType>(steps[0]->getType());
   const bool is_signed = !callee_name(init).ends_with("u");
@@ -136,14 +134,20 @@ static void share_out(CallInst &init, ArrayRef<Instruction *> steps, bool by_thr
         is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat, step->getOperand(0), step->getOperand(1)));
     step->eraseFromParent();
   }
-  for (CallInst *call : calls_of(*init.getFunction(), "__kmpc_distribute_static_"))
+  Value *chunk = nullptr; // the size of the block
+  match(init.getArgOperand(INIT_CHUNK), m_ZExtOrSExtOrSelf(m_Value(chunk)));
+  for (CallInst *call : calls_of(function, "__kmpc_distribute_static_"))
     call->eraseFromParent();
+  if (auto *threads = dyn_cast<Instruction>(chunk)) {
+    threads->replaceAllUsesWith(PoisonValue::get(threads->getType()));
+    threads->eraseFromParent();
+  }
 }
 
 void repair_teams_loops(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (const Kernel &kernel : kernels_of(module)) {
     for (Function *function : sequential_functions(kernel)) {
-      const SmallVector<CallInst *> inits = calls_of(*function, "__kmpc_distribute_static_init");
+      const SmallVector<CallInst *> inits = calls_of(*function, DISTRIBUTE_INIT);
       if (inits.size() != 1 || kernel.get(Setting::EXEC_MODE) != EXEC_MODE_SPMD)
         continue;
       const SmallVector<Instruction *> steps = faulty_steps(*inits[0]);

@@ -61,6 +61,19 @@ SmallVector<CallInst *> forks_in(Function &function);
 // The values that clang stored in the array `list` just before `user`. Empty if one is missing.
 SmallVector<Value *> stored_list(Value &list, Instruction &user);
 
+// The calls that begin a static loop, and their arguments.
+constexpr StringLiteral FOR_INIT = "__kmpc_for_static_init_";
+constexpr StringLiteral DISTRIBUTE_INIT = "__kmpc_distribute_static_init_";
+
+enum init_argument {
+  INIT_SCHEDULE = 2,
+  INIT_IS_LAST,
+  INIT_LOWER,
+  INIT_UPPER,
+  INIT_STRIDE,
+  INIT_CHUNK = 8,
+};
+
 // The first fields of struct kernel_environment.
 enum class Setting {
   USE_GENERIC_STATE_MACHINE,

@@ -71,6 +71,19 @@ bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chose
   return true;
 }
 
+void join_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (CallInst *init : calls_of(module, "__kmpc_target_init")) {
+    Function *code = init->getFunction();
+    auto *call = code->hasOneUse() ? dyn_cast<CallInst>(code->user_back()) : nullptr;
+    if (!call)
+      continue;
+    call->setArgOperand(0, call->getFunction()->getArg(0)); // the launch environment
+    InlineFunctionInfo brought;
+    if (InlineFunction(*call, brought, true, nullptr, /*InsertLifetime=*/false).isSuccess())
+      code->eraseFromParent();
+  }
+}
+
 static bool is_part_of_construct(const CallInst &call) {
   const Function &callee = *call.getCalledFunction();
   return callee.hasLocalLinkage() && !callee.hasOptNone() &&

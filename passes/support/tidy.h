@@ -11,6 +11,9 @@ namespace ompwave {
 // if the function would grow beyond reason, as it does by recursion.
 bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen);
 
+// With -g, clang puts a kernel's code into a function of its own. This puts it back.
+void join_kernels(Module &module, ModuleAnalysisManager &analyses);
+
 // Inlines the functions into which clang splits a construct, and promotes variables to values.
 void join_parts(Function &function);
 

@@ -3,7 +3,7 @@
 // the device holds at once.
 //
 // RUN: %compile && env LIBOMPTARGET_KERNEL_TRACE=1 %t 2> trace
-// RUN: grep -o 'teams=[0-9]*' trace | head -5 | sort -u | count 1
+// RUN: grep -o ' teams=[0-9]*' trace | head -5 | sort -u | count 1
 // SWEEP: clang
 #include "check.h"
 

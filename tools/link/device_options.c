@@ -12,6 +12,7 @@ static const struct device_option {
   int first_clang, last_clang; // 0 for no bound
   // Only if an argument starts so. The rest of that argument is appended to the option.
   const char *if_given;
+  const char *unless_given;
   bool if_unoptimised; // only at -O0, as clang 19 says it
   enum { ANY_BUILD, WITH_PASSES, PLAIN } build;
   bool overrides;      // what the user gave
@@ -23,7 +24,9 @@ static const struct device_option {
     // outer's.
     {.option = "--offload-opt=-enable-ipra=false"},
     // The AMD plugin adds up the frames behind a call through a pointer, as at -O0.
-    {.option = "--offload-opt=-stack-size-section"},
+    // ptxas cannot read that list, and clang 19 has one set of options for both vendors.
+    {.option = "--offload-opt=-stack-size-section", .last_clang = 19, .unless_given = "--cuda-path="},
+    {.option = "--device-linker=amdgcn-amd-amdhsa=--plugin-opt=-stack-size-section", .first_clang = 20},
     // With -g and no -O, clang 19 would optimise code that has full debug information: ptxas
     // refuses it.
     {.option = "--opt-level=O0", .if_given = "--device-debug"},
@@ -64,6 +67,8 @@ void add_device_options(int clang_version, bool has_passes, const struct words *
     if (clang_version < row->first_clang || (row->last_clang && clang_version > row->last_clang))
       continue;
     if ((row->if_unoptimised && !is_unoptimised(given)) || row->build == (has_passes ? PLAIN : WITH_PASSES))
+      continue;
+    if (row->unless_given && words_value(given, row->unless_given))
       continue;
     struct words *place = row->overrides ? after : before;
     if (!row->if_given) {

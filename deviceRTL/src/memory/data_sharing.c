@@ -159,11 +159,12 @@ INLINE void *allocate_variable(size_t size) {
 // These two are not inlined into the entry points, which OpenMPOpt may inline at every use.
 DEVICE NOINLINE void *__ompwave_share(size_t size) {
   show_lds_use(&__ompwave_services, __ompwave_share);
+  if (all_act_as_main_thread())
+    __ompwave_sharing_marker = 1;
   bool together = all_act_as_main_thread() && !in_guard;
   void *variable = !together || thread_slot() == 0 ? allocate_variable(size) : NULL;
   if (!together)
     return variable;
-  __ompwave_sharing_marker = 1;
   __kmpc_impl_barrier(); // the previous one has been read
   if (thread_slot() == 0)
     variable_of_team = (uintptr_t)variable;

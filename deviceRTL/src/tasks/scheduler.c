@@ -19,7 +19,7 @@ struct unfinished_task {
   struct dependence dependences[];
 };
 
-DEVICE bool __ompwave_detach_is_used;
+DEVICE bool __ompwave_detach_marker;
 
 static bool conflict(struct dependence a, struct dependence b) {
   if ((a.kind | b.kind) & DEPEND_ALL_MEMORY)

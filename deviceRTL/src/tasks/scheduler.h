@@ -23,10 +23,10 @@ struct dependences {
 
 // Only the detach clause sets it. In a program without one it is a constant after linking, and all
 // that it guards is gone.
-extern DEVICE bool __ompwave_detach_is_used;
+extern DEVICE bool __ompwave_detach_marker;
 
 INLINE bool has_unfinished_tasks(void) {
-  if (!__ompwave_detach_is_used)
+  if (!__ompwave_detach_marker)
     return false;
   const struct task *current = current_task();
   return current && current->unfinished;

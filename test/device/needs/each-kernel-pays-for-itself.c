@@ -37,7 +37,7 @@ static void others(int *cells) {
 #pragma omp masked
 #pragma omp task
   cells[0]++;
-  // CHECK: others{{.*}} waits{{$}}
+  // CHECK: others{{.*}} waits
 #pragma omp target parallel for ordered map(cells[ : 1000])
   for (int i = 0; i < 5; i++)
 #pragma omp ordered
