@@ -37,6 +37,7 @@ ROWS = [
     Row("triad20", "Triad, 2^20", Program("triad"), 2**20),
     Row("dot13", "Dot, 2^13", Program("dot"), 2**13, 0.5),
     Row("dot20", "Dot, 2^20", Program("dot"), 2**20, 0.5),
+    Row("dot18", "Dot, 2^18", Program("dot"), 2**18, 0.4),
     Row("bins", "64 bins over 2^18", Program("bins"), 2**18, 0.5),
     Row("rows", "4,096 row sums", Program("rows"), 4096, 0.5),
     Row("heap", "1,024 mallocs", Program("heap"), 1024, None),

@@ -77,6 +77,9 @@ struct kernel_needs {
   uint32_t most_threads;  // the largest constant of a num_threads clause; or 0
 };
 
+// For a team whose size the program leaves open.
+enum { DEFAULT_TEAM_SIZE = 256 };
+
 // What the passes may hand to __ompwave_reduce_in_team.
 enum { MOST_WORDS_IN_TEAM_REDUCTION = 8 };
 

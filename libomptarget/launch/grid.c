@@ -8,12 +8,13 @@
 #include <inttypes.h>
 
 enum {
-  DEFAULT_THREADS = 256,
   FEWEST_DEFAULT_THREADS = 64,
   // A long loop gets this many times the teams that are resident. Fewer would leave compute units
   // idle at the end; with more, each thread would do little besides starting.
   OVERSUBSCRIPTION = 128,
   LARGEST_SMALL_REDUCTION = 32, // bytes
+  // So many iterations of an unrolled loop take no longer than one, and spare waves their reduction.
+  LOADS_IN_FLIGHT = 4,
 };
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
@@ -45,7 +46,8 @@ static bool has_teams_reduction(const struct kernel *kernel) {
 static bool suits_smaller_teams(const struct kernel *kernel, uint64_t trip_count,
                                 uint32_t threads) {
   const struct device_properties *device = properties_of(kernel);
-  if (kernel->shape & (SHAPE_LANE_GROUPS | SHAPE_TEAM_ARRAYS))
+  if (kernel->shape & (SHAPE_LANE_GROUPS | SHAPE_TEAM_ARRAYS) ||
+      (kernel->shape & SHAPE_FLAT && has_teams_reduction(kernel) && trip_count >= threads))
     return false;
   if (loop_spans_threads(kernel))
     return trip_count / threads < device->compute_units;
@@ -54,7 +56,7 @@ static bool suits_smaller_teams(const struct kernel *kernel, uint64_t trip_count
 }
 
 static uint32_t default_threads(const struct kernel *kernel, uint64_t trip_count) {
-  uint32_t threads = DEFAULT_THREADS;
+  uint32_t threads = DEFAULT_TEAM_SIZE;
   while (trip_count && threads > FEWEST_DEFAULT_THREADS &&
          suits_smaller_teams(kernel, trip_count, threads))
     threads /= 2;
@@ -102,7 +104,7 @@ static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
     return (struct spread){resident, 4, resident * OVERSUBSCRIPTION};
   if (!loop_spans_threads(kernel))
     return (struct spread){resident, 1, resident};
-  if (kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
+  if (kernel->shape & SHAPE_FLAT || kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
     return (struct spread){2 * units, 16, resident};
   return (struct spread){units, 32, resident};
 }
@@ -123,7 +125,7 @@ static uint64_t chunk_size(const struct kernel *kernel, uint32_t block) {
 // clang computes a trip count without asking whether the loop runs at all. If an int loop starts
 // past its end by `excess`, that gives (2^32 - excess) / step, and for wider indexes even more.
 static bool may_be_empty(uint64_t trip_count) {
-  enum { LARGEST_STEP = 1 << 12, LARGEST_EXCESS = 1 << 20 };
+  enum { LARGEST_STEP = 1 << 7, LARGEST_EXCESS = 1 << 17 };
   if (trip_count >= UINT32_MAX / 2)
     return true;
   return trip_count == 0 ||
@@ -138,6 +140,8 @@ static uint64_t default_teams(struct kernel *kernel, const struct launch *launch
     return resident;
   uint64_t chunks = parts(trip_count, chunk_size(kernel, launch->threads[0]));
   struct spread spread = spread_of(kernel, resident);
+  if (has_teams_reduction(kernel) && (kernel->shape & (SHAPE_FLAT | SHAPE_LANE_GROUPS)) == SHAPE_FLAT)
+    spread.busy_teams = smaller(spread.busy_teams, parts(chunks, LOADS_IN_FLIGHT));
   uint64_t teams =
       larger(smaller(chunks, spread.busy_teams), parts(chunks, spread.chunks_for_team));
   return smaller(teams, spread.most_teams);

@@ -3,6 +3,7 @@
 #include "link/block_bound.h"
 
 #include "ompwave/grid_values.h"
+#include "support/grid_share.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -44,6 +45,18 @@ static void set_bound(const Kernel &kernel, const Globals &reached, uint32_t lan
     set_nvptx_property(entry, "maxntid", lanes);
 }
 
+// A reduction has room in LDS for the waves of the largest block that there is.
+static void fit_room_for_waves(const Globals &reached, uint64_t waves) {
+  for (GlobalValue *global : reached)
+    if (global->getName().starts_with(ROOM_FOR_WAVES)) {
+      auto *type = cast<StructType>(global->getValueType());
+      GlobalVariable *room = lds_variable(
+          *global->getParent(),
+          StructType::get(type->getElementType(0), ArrayType::get(type->getElementType(1)->getArrayElementType(), waves)));
+      global->replaceAllUsesWith(room);
+    }
+}
+
 void raise_bound(const Kernel &kernel, const Globals &reached, kernel_needs &needs) {
   const std::optional<uint32_t> asked = most_threads_asked(reached);
   const int64_t bound = kernel.get(Setting::MAX_THREADS);
@@ -54,13 +67,15 @@ void raise_bound(const Kernel &kernel, const Globals &reached, kernel_needs &nee
   const int64_t threads = std::max<int64_t>(bound, *asked);
   const bool has_wave_each = (needs.flags & KERNEL_WAITS) != 0 && threads > 1 &&
                              kernel.function->getCallingConv() == CallingConv::AMDGPU_KERNEL;
-  const int64_t lanes = std::min<int64_t>(
-      threads * (has_wave_each ? wave : 1) + (has_workers ? wave : 0), MAX_THREADS_PER_TEAM);
+  int64_t lanes = std::min<int64_t>(threads * (has_wave_each ? wave : 1) + (has_workers ? wave : 0), MAX_THREADS_PER_TEAM);
   needs.most_threads = *asked;
-  if (lanes > bound) {
+  if (lanes > bound)
     needs.default_block = bound;
+  else if (has_named(reached, GROUP_LANES)) // clang's default for NVIDIA is less than the host's
+    lanes = std::max<int64_t>(lanes, DEFAULT_TEAM_SIZE);
+  if (lanes > bound)
     set_bound(kernel, reached, lanes);
-  }
+  fit_room_for_waves(reached, divideCeil(lanes, wave));
   kernel.function->addFnAttr(FOLDED_BOUND, itostr(std::max(lanes, bound)));
 }
 

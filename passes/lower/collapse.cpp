@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang counts the iterations of a collapsed loop in 64 bits, and divides to get each variable.
 //
-//   for (n ...) {                        r = __ompwave_reciprocal(columns, last);
+//   for (n ...) {                        r = __ompwave_reciprocal(columns);
 //     row = n / columns;         =>      for (n ...) {
 //     column = n - row * columns;          row = __ompwave_divide(n, columns, r, last);
 //
@@ -50,9 +50,10 @@ static void rewrite(CallInst &init, const PHINode &index) {
   for (Instruction *division : divisions) {
     builder.SetInsertPoint(division);
     Value *divisor = division->getOperand(1);
-    Value *reciprocal = call_pure(builder, "__ompwave_reciprocal", {divisor, last});
-    division->replaceAllUsesWith(
-        call_pure(builder, "__ompwave_divide", {division->getOperand(0), divisor, reciprocal, last}));
+    Value *reciprocal = call_pure(builder, "__ompwave_reciprocal", {divisor});
+    Value *number = division->getOperand(0);
+    Value *quotient = call_pure(builder, "__ompwave_divide", {number, divisor, reciprocal, last});
+    division->replaceAllUsesWith(quotient);
     division->eraseFromParent();
   }
   remark(init, "this collapsed loop multiplies in place of dividing");

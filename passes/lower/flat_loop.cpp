@@ -48,16 +48,10 @@ static bool holds_only(const StaticLoop &chunks, const CallInst &fork) {
   });
 }
 
-// Null if the loop can be flattened.
+// Null if the loop can be flattened, which is then a static one.
 static const char *obstacle(const Kernel &kernel, const StaticLoop &chunks, const Region &region) {
   if (!chunks.has_default_chunks())
     return "it has a dist_schedule clause";
-  SmallVector<CallInst *> inits = calls_of(*region.body, FOR_INIT);
-  if (inits.size() > 1)
-    return "its if clause gives it two forms";
-  std::optional<StaticLoop> loop = inits.empty() ? std::nullopt : StaticLoop::of(*inits[0]);
-  if (!loop || !loop->has_no_chunks())
-    return "it has a schedule clause other than static or static, 1";
   if (!calls_of(*region.body, "__kmpc_cancel").empty())
     return "it can be cancelled";
   if (!holds_only(chunks, *region.fork))
@@ -67,7 +61,17 @@ static const char *obstacle(const Kernel &kernel, const StaticLoop &chunks, cons
     if (isa<CallBase>(each) && !is_clangs_own_call(each) &&
         may_ask_for_threads(cast<CallBase>(each)))
       return "a clause, a bound or a constructor calls a function that may use OpenMP";
-  return nullptr;
+  SmallVector<CallInst *> draws = calls_of(*region.body, DISPATCH_INIT);
+  if (draws.size() + calls_of(*region.body, FOR_INIT).size() > 1)
+    return "its if clause gives it two forms";
+  // A chunk has an iteration for each thread, and each may well draw one.
+  if (!draws.empty() && draws_single_iterations(*draws[0])) {
+    make_static(*draws[0]);
+    promote_variables(*region.body);
+  }
+  SmallVector<CallInst *> inits = calls_of(*region.body, FOR_INIT);
+  std::optional<StaticLoop> loop = inits.empty() ? std::nullopt : StaticLoop::of(*inits[0]);
+  return loop && loop->has_no_chunks() ? nullptr : "its schedule has chunks, or is chosen at run time";
 }
 
 static void run_once(const StaticLoop &chunks, CallInst &fork) {

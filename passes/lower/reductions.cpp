@@ -12,6 +12,7 @@
 #include "lower/static_loop.h"
 #include "support/tidy.h"
 #include "ompwave/grid_values.h"
+#include "support/grid_share.h"
 #include "support/remarks.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -89,8 +90,10 @@ SmallVector<Value *> Words::arguments() const {
 Value *Words::make_room_for_waves(uint32_t more) const {
   Module &module = *combiner->getParent();
   uint32_t waves = MAX_THREADS_PER_TEAM / wave_size_of(*combiner);
-  return lds_variable(module,
-                      ArrayType::get(Type::getInt32Ty(module.getContext()), waves * count + more));
+  Type *word = Type::getInt32Ty(module.getContext());
+  GlobalVariable *room = lds_variable(module, StructType::get(ArrayType::get(word, more), ArrayType::get(ArrayType::get(word, count), waves)));
+  room->setName(ROOM_FOR_WAVES);
+  return room;
 }
 
 static void fill_combiner(const Words &words, const Reduction &reduction) {

@@ -90,20 +90,8 @@ static const char *run_whole(CallInst &init) {
   });
   if (own.size() != 1 || !leaves_chunks_open(init))
     return "an inner loop has a schedule clause, or two forms";
-  if (Loop *chunks = own[0]->getParentLoop(); chunks != loops.getLoopFor(init.getParent())) {
-    BasicBlock *exit = chunks->getExitBlock();
-    BasicBlock *latch = chunks->getLoopLatch();
-    if (!exit || !latch || !exit->phis().empty())
-      return "its form is unknown";
-    // A value that the loop carries is used after it as the header's, so that goes through memory.
-    for (PHINode &carried : make_early_inc_range(chunks->getHeader()->phis())) {
-      AllocaInst *slot = DemotePHIToStack(&carried);
-      auto *value = cast<LoadInst>(*find_if(slot->users(), [](User *user) { return isa<LoadInst>(user); }));
-      Value *after = IRBuilder<>(exit, exit->begin()).CreateLoad(value->getType(), slot);
-      value->replaceUsesWithIf(after, [&](Use &use) { return !chunks->contains(cast<Instruction>(use.getUser())); });
-    }
-    latch->getTerminator()->setSuccessor(0, exit);
-  }
+  if (Loop *chunks = own[0]->getParentLoop(); chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
+    return "its form is unknown";
   addStringMetadataToLoop(own[0], SHARED_LOOP.data());
   IRBuilder<> builder(&init);
   builder.CreateStore(builder.getInt32(1), init.getArgOperand(INIT_IS_LAST));

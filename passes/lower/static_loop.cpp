@@ -3,12 +3,13 @@
 #include "lower/static_loop.h"
 
 #include "support/grid_share.h"
+#include "support/reduction_call.h"
 
 namespace ompwave {
 
 using namespace PatternMatch;
 
-enum { STATIC_CHUNKED = 33, STATIC = 34, DISTRIBUTE_CHUNKED = 91, DISTRIBUTE = 92 };
+enum { STATIC_CHUNKED = 33, STATIC = 34, DYNAMIC = 35, GUIDED = 36, DISTRIBUTE_CHUNKED = 91, DISTRIBUTE = 92 };
 
 static bool is_load_of(const Value *value, const CallInst &init, init_argument variable) {
   const auto *load = dyn_cast<LoadInst>(value);
@@ -59,6 +60,49 @@ bool leaves_chunks_open(const CallInst &init) {
          (schedule == STATIC_CHUNKED && match(init.getArgOperand(INIT_CHUNK), m_One()));
 }
 
+bool end_after_one_trip(Loop &chunks) {
+    BasicBlock *exit = chunks.getExitBlock();
+    BasicBlock *latch = chunks.getLoopLatch();
+    if (!exit || !latch || !exit->phis().empty())
+      return false;
+    // A value that the loop carries is used after it as the header's, so that goes through memory.
+    for (PHINode &carried : make_early_inc_range(chunks.getHeader()->phis())) {
+      AllocaInst *slot = DemotePHIToStack(&carried);
+      auto *value = cast<LoadInst>(*find_if(slot->users(), [](User *user) { return isa<LoadInst>(user); }));
+      Value *after = IRBuilder<>(exit, exit->begin()).CreateLoad(value->getType(), slot);
+      value->replaceUsesWithIf(after, [&](Use &use) { return !chunks.contains(cast<Instruction>(use.getUser())); });
+    }
+    latch->getTerminator()->setSuccessor(0, exit);
+    return true;
+}
+
+enum { DISPATCH_LOWER = 3, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
+
+bool draws_single_iterations(const CallInst &dispatch) {
+  return (schedule_of(dispatch) == DYNAMIC || schedule_of(dispatch) == GUIDED) &&
+         match(dispatch.getArgOperand(DISPATCH_CHUNK), m_One());
+}
+
+void make_static(CallInst &dispatch) {
+  Function &function = *dispatch.getFunction();
+  CallInst &next = *calls_of(function, "__kmpc_dispatch_next_")[0];
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  if (!end_after_one_trip(*loops.getLoopFor(next.getParent())))
+    return;
+  IRBuilder<> builder(&dispatch);
+  // The variables for the last iteration, the bounds and the stride follow the caller's number.
+  SmallVector<Value *> arguments(next.args());
+  arguments.insert(arguments.begin() + INIT_SCHEDULE, builder.getInt32(STATIC));
+  arguments.append(2, dispatch.getArgOperand(DISPATCH_CHUNK));
+  builder.CreateStore(dispatch.getArgOperand(DISPATCH_LOWER), arguments[INIT_LOWER]);
+  builder.CreateStore(dispatch.getArgOperand(DISPATCH_UPPER), arguments[INIT_UPPER]);
+  call_library(builder, (FOR_INIT + callee_name(dispatch).drop_front(DISPATCH_INIT.size())).str(), builder.getVoidTy(), arguments);
+  next.replaceAllUsesWith(builder.getInt32(1));
+  for (CallInst *call : calls_of(function, "__kmpc_dispatch_"))
+    call->eraseFromParent();
+}
+
 bool StaticLoop::has_no_chunks() const { return step && leaves_chunks_open(*init); }
 
 bool StaticLoop::has_default_chunks() const {
@@ -99,13 +143,29 @@ Value *StaticLoop::spread_over_grid(Value *size) const {
   builder.CreateStore(first, init->getArgOperand(INIT_LOWER));
   builder.CreateStore(is_last, init->getArgOperand(INIT_IS_LAST));
 
-  builder.SetInsertPoint(test);
-  test->setCondition(builder.CreateICmpULE(index, last));
-  // A loop of 32 bits may end close to its type's limit. Its count fits, so all ones is beyond it.
-  builder.SetInsertPoint(step);
-  step->replaceAllUsesWith(type->isIntegerTy(64)
-                               ? builder.CreateAdd(index, stride)
-                               : builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, index, stride));
+  if (calls_of(*init->getFunction(), TEAMS_REDUCE).empty()) {
+    builder.SetInsertPoint(test);
+    test->setCondition(builder.CreateICmpULE(index, last));
+    // A loop of 32 bits may end close to its type's limit. Its count fits, so all ones is beyond it.
+    builder.SetInsertPoint(step);
+    step->replaceAllUsesWith(type->isIntegerTy(64)
+                                 ? builder.CreateAdd(index, stride)
+                                 : builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, index, stride));
+  } else {
+    // Here a thread has many iterations. With their number known, the loop can be unrolled.
+    Value *count = builder.CreateSelect(
+        builder.CreateICmpULE(first, last),
+        builder.CreateAdd(builder.CreateUDiv(builder.CreateSub(last, first), stride), ConstantInt::get(type, 1)),
+        ConstantInt::get(type, 0));
+    builder.SetInsertPoint(index);
+    PHINode *left = builder.CreatePHI(type, 2, "left");
+    builder.SetInsertPoint(test);
+    test->setCondition(builder.CreateIsNotNull(left));
+    builder.SetInsertPoint(step);
+    for (auto [value, before] : zip(index->incoming_values(), index->blocks()))
+      left->addIncoming(value == step ? builder.CreateSub(left, ConstantInt::get(type, 1)) : count, before);
+    step->replaceAllUsesWith(builder.CreateNUWAdd(index, stride));
+  }
   step->eraseFromParent();
   drop_runtime();
   return is_last;

@@ -16,6 +16,14 @@ bool starts_at_lower_bound(const PHINode &index, const CallInst &init);
 // No clause, or one that gives each thread or team its iterations one at a time or in one part.
 bool leaves_chunks_open(const CallInst &init);
 
+// For clang's loop over the chunks of a thread. False if its form is unknown.
+bool end_after_one_trip(Loop &chunks);
+
+// For a function's only call of this name, which begins a loop whose threads draw their chunks.
+constexpr StringLiteral DISPATCH_INIT = "__kmpc_dispatch_init_";
+bool draws_single_iterations(const CallInst &dispatch);
+void make_static(CallInst &dispatch);
+
 struct StaticLoop {
   CallInst *init;
   PHINode *index; // counts from 0, whatever the user's variable does

@@ -11,6 +11,9 @@ namespace ompwave {
 constexpr StringLiteral GROUP_LANES = "__ompwave_group_lanes";
 enum { GROUP_TEAM_SIZE, GROUP_LAST_ITERATION, GROUP_INNER_LENGTH, GROUP_MAY_BE_TEAM };
 
+// The LDS of a reduction in a flat kernel: some words, and an array with an element for each wave.
+constexpr StringLiteral ROOM_FOR_WAVES = "ompwave.waves";
+
 struct GridShare {
   // For the iterations from 0 to `last`, among `size` threads of each team.
   GridShare(IRBuilder<> &builder, Value *size, Value *last);

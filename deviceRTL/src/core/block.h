@@ -11,6 +11,7 @@
 
 extern DEVICE LDS uint8_t __ompwave_exec_mode;
 extern DEVICE LDS uint8_t __ompwave_may_nest;
+extern DEVICE LDS uint32_t __ompwave_largest_block; // that the kernel was compiled for
 extern DEVICE struct launch_environment *LDS __ompwave_launch;
 
 // clang makes a kernel SPMD only if one parallel region is all that it does, or if it is a simd

@@ -36,6 +36,7 @@ INLINE void reset_block(const struct kernel_environment *kernel,
                         struct launch_environment *launch) {
   __ompwave_exec_mode = kernel->exec_mode;
   __ompwave_may_nest = kernel->may_use_nested_parallelism;
+  __ompwave_largest_block = kernel->max_threads > 0 ? kernel->max_threads : MAX_THREADS_PER_TEAM;
   __ompwave_launch = launch;
   __ompwave_parallel_level = 0;
   __ompwave_is_one_region = kernel->exec_mode == EXEC_MODE_SPMD && kernel->max_threads != 1;

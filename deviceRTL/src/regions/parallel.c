@@ -71,7 +71,7 @@ INLINE void close_region(void) {
 // Every thread of an SPMD block calls it. The sequential part of such a kernel changes no ICV.
 INLINE uint32_t open_spmd_region(struct request request, enum kind kind) {
   uint32_t wanted = wanted_size(request, (struct icvs){0});
-  uint32_t slots = wanted < MAX_THREADS_PER_TEAM && wanted < slot_count() ? wanted : ALL_SLOTS;
+  uint32_t slots = wanted < __ompwave_largest_block && wanted < slot_count() ? wanted : ALL_SLOTS;
   check_size(request, count_slots(slots));
   // A slower thread may still be asking for the level. Before a kernel's only region that can
   // happen just in kind_of_region and in the clauses.

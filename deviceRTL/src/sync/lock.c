@@ -17,8 +17,6 @@ INLINE void enter_section(uint32_t *word, enum scope scope) {
   __kmpc_impl_acquire(scope);
 }
 
-EXTERN uint32_t __ompwave_rank_among(uint64_t lanes) { return rank_among(lanes); }
-
 // A team first takes a lock of its own in LDS for each name. That is all that OpenMP asks for, and
 // all that a launch of one team does. Since programs count on it anyway, teams exclude each other
 // too, through the word in global memory that clang makes for the name.
@@ -69,6 +67,20 @@ EXTERN void __kmpc_end_critical(const struct ident *loc, int32_t gtid, uint32_t 
     __kmpc_impl_release(SCOPE_TEAM);
     __kmpc_impl_atomic_store(word, 0, SCOPE_TEAM);
   }
+}
+
+// For passes/lower/critical.cpp: the lanes hold the lock together, and take turns.
+EXTERN uint32_t __ompwave_rank_among(lanemask lanes) { return rank_among(lanes); }
+
+EXTERN void __ompwave_lock_for_lanes(uint32_t *name, lanemask lanes) {
+  if (is_leader(lanes))
+    __kmpc_critical(NULL, 0, name);
+  __kmpc_impl_sync_lanes(lanes);
+}
+
+EXTERN void __ompwave_unlock_for_lanes(uint32_t *name, lanemask lanes) {
+  if (is_leader(lanes))
+    __kmpc_end_critical(NULL, 0, name);
 }
 
 // omp_lock_t and omp_nest_lock_t are 64 bits, and 0 when free. A nestable lock holds its owner,

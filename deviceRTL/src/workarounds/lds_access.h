@@ -4,21 +4,12 @@
 #define OMPWAVE_LDS_ACCESS_H
 
 #include "target_impl.h"
-#include "workarounds/markers.h"
 
 // Fault: OpenMPOpt replaces a load, even an atomic one, by what the same thread stored, if it sees
 // no path to the load from another thread's store. It never replaces an update.
 // Compilers: clang 19 and 22.
 // Test: test/device/team-variables-beyond-lds.c
 #define load_from_other_thread(pointer) __kmpc_impl_atomic_or(pointer, 0, SCOPE_TEAM)
-
-// Fault: OpenMPOpt follows the address of a stack variable through LDS, and then misses a store to
-// it in a callee. It gives up on a variable whose address becomes an integer.
-// Compilers: clang 22.
-// Test: test/device/directive-forms.c
-INLINE PRIVATE bool *hide_stack_address(PRIVATE bool *address) {
-  return (PRIVATE bool *)((uintptr_t)address + __ompwave_never_set);
-}
 
 // Fault: the back end turns a choice between a pointer into LDS and null into a pointer into LDS.
 // It does not look through an integer.

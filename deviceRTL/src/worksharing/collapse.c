@@ -7,21 +7,16 @@
 INLINE bool is_narrow(uint64_t last) { return last < UINT32_MAX; }
 
 // It may be called for an empty loop.
-EXTERN_INLINE uint64_t __ompwave_reciprocal(uint64_t divisor, uint64_t last) {
-  divisor += divisor == 0;
-  return divisor > last  ? 0
-         : is_narrow(last) ? UINT32_MAX / (uint32_t)divisor
-                         : UINT64_MAX / divisor;
+EXTERN_INLINE uint64_t __ompwave_reciprocal(uint64_t divisor) {
+  return UINT32_MAX / (uint32_t)MIN(divisor + (divisor == 0), (uint64_t)UINT32_MAX);
 }
 
 // The high half of the product is the quotient, or one less.
 EXTERN_INLINE uint64_t __ompwave_divide(uint64_t number, uint64_t divisor, uint64_t reciprocal,
                                         uint64_t last) {
-  if (__builtin_expect(is_narrow(last), true)) {
-    uint32_t by = (uint32_t)MIN(divisor, (uint64_t)UINT32_MAX);
-    uint32_t quotient = (uint32_t)((uint64_t)(uint32_t)number * (uint32_t)reciprocal >> 32);
-    return quotient + ((uint32_t)number - quotient * by >= by);
-  }
-  uint64_t quotient = (uint64_t)((unsigned __int128)number * reciprocal >> 64);
-  return quotient + (number - quotient * divisor >= divisor);
+  if (__builtin_expect(!is_narrow(last), false))
+    return number / (divisor + (divisor == 0));
+  uint32_t by = (uint32_t)MIN(divisor, (uint64_t)UINT32_MAX);
+  uint32_t quotient = (uint32_t)((uint64_t)(uint32_t)number * (uint32_t)reciprocal >> 32);
+  return quotient + ((uint32_t)number - quotient * by >= by);
 }

@@ -5,7 +5,6 @@
 #include "core/team.h"
 #include "workarounds/inlining.h"
 #include "workarounds/kept_lds.h"
-#include "workarounds/lds_access.h"
 #include "workarounds/loop_stepping.h"
 
 struct loop {
@@ -115,7 +114,7 @@ DEVICE_INLINE bool __ompwave_next_chunk(struct chunks *chunks, void **arguments)
 
 DEVICE_INLINE void __ompwave_note_last_iteration(bool is_last) {
   if (__ompwave_is_one_region && !in_nested_region())
-    *hide_stack_address(__ompwave_ran_last) = is_last;
+    *__ompwave_ran_last = is_last;
 }
 
 DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_last) {

@@ -76,6 +76,7 @@ EXTERN_INLINE int32_t __ompwave_reduce_in_grid(word *own, word *other, uint32_t 
     count = MIN(records, slot_count());
     if (thread_slot() < count)
       copy_words(own, buffer + thread_slot() * words, words);
+#pragma unroll 4
     for (uint32_t record = thread_slot() + count; record < records; record += count)
       combine_from(values, buffer + (size_t)record * words);
   }

@@ -29,11 +29,11 @@ static void visit_all(int layers, long rows, unsigned columns) {
 
 #if defined(__AMDGCN__) || defined(__NVPTX__)
 #pragma omp begin declare target
-unsigned long __ompwave_reciprocal(unsigned long divisor, unsigned long last);
+unsigned long __ompwave_reciprocal(unsigned long divisor);
 unsigned long __ompwave_divide(unsigned long number, unsigned long divisor, unsigned long reciprocal,
                                unsigned long last);
 #pragma omp end declare target
-#define QUOTIENT __ompwave_divide(number, divisor, __ompwave_reciprocal(divisor, last), last)
+#define QUOTIENT __ompwave_divide(number, divisor, __ompwave_reciprocal(divisor), last)
 #else
 #define QUOTIENT 0
 #endif
