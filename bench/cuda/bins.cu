@@ -25,12 +25,14 @@ int main(int argc, char **argv) {
   static int expected[BINS], *host = pinned<int>(n);
   for (long i = 0; i < n; i++)
     expected[host[i] = sample_key(i, BINS)]++;
-  static int *keys = on_device(host, n), *bins = on_device(expected, BINS), *result = pinned<int>(BINS);
+  static int *keys = on_device(host, n), *bins = on_device(expected, BINS),
+             *result = pinned<int>(BINS);
   static unsigned blocks = resident_blocks(count, n);
   measure(argc, argv, [] {
     check(cudaMemsetAsync(bins, 0, sizeof expected, cudaStreamPerThread));
     count<<<blocks, THREADS>>>(n, keys, bins);
-    check(cudaMemcpyAsync(result, bins, sizeof expected, cudaMemcpyDeviceToHost, cudaStreamPerThread));
+    check(cudaMemcpyAsync(result, bins, sizeof expected, cudaMemcpyDeviceToHost,
+                          cudaStreamPerThread));
     wait();
     require(memcmp(result, expected, sizeof expected) == 0, "the histogram");
   });

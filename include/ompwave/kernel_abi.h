@@ -58,8 +58,8 @@ enum kernel_shape {
   SHAPE_HAS_SMALL_TEAMS = 16,
 };
 
-// Such a kernel has a second one, named with this suffix, in which its teams are parts of waves. That
-// may run in its place if the program does not choose the number or the size of the teams.
+// Such a kernel has a second one, named with this suffix, in which its teams are parts of waves.
+// That may run in its place if the program does not choose the number or the size of the teams.
 #define KERNEL_SMALL_TEAMS_SUFFIX "_small_teams"
 
 // The passes emit one for each kernel, at the link.

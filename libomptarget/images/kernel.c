@@ -34,7 +34,8 @@ static enum status create_kernel(struct image *image, const char *name, const ch
   struct kernel *kernel = malloc(sizeof *kernel + location_size + name_size);
   if (!kernel)
     return out_of_host_memory();
-  *kernel = (struct kernel){.image = image, .name = kernel->location + location_size, .placement = PLACEMENT_INITIALIZER};
+  *kernel = (struct kernel){
+      .image = image, .name = kernel->location + location_size, .placement = PLACEMENT_INITIALIZER};
   snprintf(kernel->location, location_size + name_size, "%s%c%s%s", location, '\0', name, suffix);
   enum status status = read_environment(kernel);
   if (status == STATUS_OK)

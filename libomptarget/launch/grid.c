@@ -13,7 +13,8 @@ enum {
   // idle at the end; with more, each thread would do little besides starting.
   OVERSUBSCRIPTION = 128,
   LARGEST_SMALL_REDUCTION = 32, // bytes
-  // So many iterations of an unrolled loop take no longer than one, and spare waves their reduction.
+  // So many iterations of an unrolled loop take no longer than one, and spare waves their
+  // reduction.
   LOADS_IN_FLIGHT = 4,
 };
 
@@ -97,14 +98,17 @@ struct spread {
 static struct spread spread_of(const struct kernel *kernel, uint64_t resident) {
   uint64_t units = properties_of(kernel)->compute_units;
   if (kernel->shape & SHAPE_LANE_GROUPS)
-    return (struct spread){resident, 1, has_teams_reduction(kernel) || kernel->shape & SHAPE_TEAM_ARRAYS ? resident : 4 * resident};
+    return (struct spread){
+        resident, 1,
+        has_teams_reduction(kernel) || kernel->shape & SHAPE_TEAM_ARRAYS ? resident : 4 * resident};
   if (kernel->shape & SHAPE_TEAM_ARRAYS)
     return (struct spread){units, 16, resident};
   if (!has_teams_reduction(kernel))
     return (struct spread){resident, 4, resident * OVERSUBSCRIPTION};
   if (!loop_spans_threads(kernel))
     return (struct spread){resident, 1, resident};
-  if (kernel->shape & SHAPE_FLAT || kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
+  if (kernel->shape & SHAPE_FLAT ||
+      kernel->environment.reduction_data_size <= LARGEST_SMALL_REDUCTION)
     return (struct spread){2 * units, 16, resident};
   return (struct spread){units, 32, resident};
 }
@@ -140,7 +144,8 @@ static uint64_t default_teams(struct kernel *kernel, const struct launch *launch
     return resident;
   uint64_t chunks = parts(trip_count, chunk_size(kernel, launch->threads[0]));
   struct spread spread = spread_of(kernel, resident);
-  if (has_teams_reduction(kernel) && (kernel->shape & (SHAPE_FLAT | SHAPE_LANE_GROUPS)) == SHAPE_FLAT)
+  if (has_teams_reduction(kernel) &&
+      (kernel->shape & (SHAPE_FLAT | SHAPE_LANE_GROUPS)) == SHAPE_FLAT)
     spread.busy_teams = smaller(spread.busy_teams, parts(chunks, LOADS_IN_FLIGHT));
   uint64_t teams =
       larger(smaller(chunks, spread.busy_teams), parts(chunks, spread.chunks_for_team));
@@ -158,10 +163,11 @@ static uint64_t wanted_teams(struct kernel *kernel, const struct kernel_argument
 // With fewer iterations than this for each compute unit, whole teams keep more of it busy.
 struct kernel *choose_kernel(struct kernel *kernel, const struct kernel_arguments *arguments) {
   enum { FEWEST_ITERATIONS = 8 };
-  bool is_open = arguments->teams[0] == 0 && arguments->threads[0] <= 0 && default_team_count() == 0 &&
-                 default_teams_thread_limit() == 0;
+  bool is_open = arguments->teams[0] == 0 && arguments->threads[0] <= 0 &&
+                 default_team_count() == 0 && default_teams_thread_limit() == 0;
   return kernel->small_teams && is_open &&
-                 arguments->trip_count >= (uint64_t)properties_of(kernel)->compute_units * FEWEST_ITERATIONS
+                 arguments->trip_count >=
+                     (uint64_t)properties_of(kernel)->compute_units * FEWEST_ITERATIONS
              ? kernel->small_teams
              : kernel;
 }

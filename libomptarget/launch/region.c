@@ -41,7 +41,8 @@ static uint32_t work_scale_of(const struct kernel_arguments *arguments) {
   return scale;
 }
 
-static struct observed_operation *observe_launch(const struct region *region, const struct kernel *kernel,
+static struct observed_operation *observe_launch(const struct region *region,
+                                                 const struct kernel *kernel,
                                                  const struct kernel_arguments *arguments,
                                                  const struct launch *launch) {
   if (!region->construct.observed)

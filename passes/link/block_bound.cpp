@@ -9,7 +9,8 @@
 
 namespace ompwave {
 
-// OpenMPOpt puts this in place of the block's size, as in a critical section's loop over the threads.
+// OpenMPOpt puts this in place of the block's size, as in a critical section's loop over the
+// threads.
 constexpr StringLiteral FOLDED_BOUND = "omp_target_thread_limit";
 
 void leave_bounds_open(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -52,7 +53,8 @@ static void fit_room_for_waves(const Globals &reached, uint64_t waves) {
       auto *type = cast<StructType>(global->getValueType());
       GlobalVariable *room = lds_variable(
           *global->getParent(),
-          StructType::get(type->getElementType(0), ArrayType::get(type->getElementType(1)->getArrayElementType(), waves)));
+          StructType::get(type->getElementType(0),
+                          ArrayType::get(type->getElementType(1)->getArrayElementType(), waves)));
       global->replaceAllUsesWith(room);
     }
 }
@@ -67,7 +69,8 @@ void raise_bound(const Kernel &kernel, const Globals &reached, kernel_needs &nee
   const int64_t threads = std::max<int64_t>(bound, *asked);
   const bool has_wave_each = (needs.flags & KERNEL_WAITS) != 0 && threads > 1 &&
                              kernel.function->getCallingConv() == CallingConv::AMDGPU_KERNEL;
-  int64_t lanes = std::min<int64_t>(threads * (has_wave_each ? wave : 1) + (has_workers ? wave : 0), MAX_THREADS_PER_TEAM);
+  int64_t lanes = std::min<int64_t>(threads * (has_wave_each ? wave : 1) + (has_workers ? wave : 0),
+                                    MAX_THREADS_PER_TEAM);
   needs.most_threads = *asked;
   if (lanes > bound)
     needs.default_block = bound;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// clang bounds a kernel's block by the threads that it asks for. But a generic kernel needs one more
-// wave for its main thread, and a kernel that waits a wave for each thread.
+// clang bounds a kernel's block by the threads that it asks for. But a generic kernel needs one
+// more wave for its main thread, and a kernel that waits a wave for each thread.
 #ifndef OMPWAVE_PASSES_BLOCK_BOUND_H
 #define OMPWAVE_PASSES_BLOCK_BOUND_H
 

@@ -21,9 +21,9 @@ static GlobalObject *declare(const GlobalValue &original, Module &module) {
       function->copyAttributesFrom(source);
     return function;
   }
-  auto *variable = new GlobalVariable(module, original.getValueType(), false,
-                                      GlobalValue::ExternalLinkage, nullptr, original.getName(),
-                                      nullptr, GlobalValue::NotThreadLocal, original.getAddressSpace());
+  auto *variable = new GlobalVariable(
+      module, original.getValueType(), false, GlobalValue::ExternalLinkage, nullptr,
+      original.getName(), nullptr, GlobalValue::NotThreadLocal, original.getAddressSpace());
   if (const auto *source = dyn_cast<GlobalVariable>(&original)) {
     variable->copyAttributesFrom(source);
     variable->setConstant(source->isConstant());
@@ -105,7 +105,8 @@ KernelModule::KernelModule(const Kernel &kernel, const Globals &reached, const G
     values[original] = declare(*original, *module);
   }
   for (GlobalValue *original : others)
-    define_copy(*original, *cast<GlobalObject>(values[original]), copied.contains(original), values);
+    define_copy(*original, *cast<GlobalObject>(values[original]), copied.contains(original),
+                values);
 
   RemapFunction(*kernel.function, values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
   move_out(*kernel.function, *module);

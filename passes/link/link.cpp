@@ -20,7 +20,8 @@ constexpr StringLiteral OPENMP_PIPELINE =
     "function(instcombine<no-verify-fixpoint>,jump-threading,sroa,gvn,dse,simplifycfg),"
     "cgscc(function-attrs,openmp-opt-cgscc),globalopt,globaldce";
 
-// Beyond this many instructions of the program's own functions, copies would cost more than they save.
+// Beyond this many instructions of the program's own functions, copies would cost more than they
+// save.
 constexpr unsigned MOST_COPIED = 10000;
 
 static void optimise(Module &module, PassBuilder &builder) {
@@ -32,7 +33,8 @@ static void optimise(Module &module, PassBuilder &builder) {
 
 static bool keeps_state(const Instruction &call) {
   return is_contained(ArrayRef<StringRef>{"__kmpc_target_init", "__kmpc_target_deinit",
-                                          "__ompwave_begin_flat_region", "__ompwave_end_flat_region"},
+                                          "__ompwave_begin_flat_region",
+                                          "__ompwave_end_flat_region"},
                       callee_name(call));
 }
 

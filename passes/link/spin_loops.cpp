@@ -64,7 +64,8 @@ public:
     for (size_t i = 0; i < steps.size(); i++) {
       auto [block, polling] = steps[i];
       const Instruction *branch = block->getTerminator();
-      Change change = branch->getNumSuccessors() > 1 ? change_of(branch->getOperand(0)) : Change::NONE;
+      Change change =
+          branch->getNumSuccessors() > 1 ? change_of(branch->getOperand(0)) : Change::NONE;
       if (any_of(*block, meets_team) || (change == Change::PROGRESS && goes_on_outside(*block)))
         continue;
       if (!polling && change == Change::POLLED)

@@ -5,7 +5,7 @@
 namespace ompwave {
 
 std::optional<Operation> extreme_of(const Value &condition, const Value &if_true,
-                                   const Value &if_false) {
+                                    const Value &if_false) {
   const auto *comparison = dyn_cast<CmpInst>(&condition);
   if (!comparison)
     return std::nullopt;
@@ -82,7 +82,9 @@ std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
   std::optional<Operation> common;
   for (Instruction *step : drop_begin(steps)) {
     if (isa<CmpInst>(step)) { // for a minimum or maximum
-      if (!all_of(step->users(), [](User *user) { return isa<SelectInst>(user) && operator_of(*cast<Instruction>(user), 0); }))
+      if (!all_of(step->users(), [](User *user) {
+            return isa<SelectInst>(user) && operator_of(*cast<Instruction>(user), 0);
+          }))
         return std::nullopt;
       continue;
     }
@@ -91,8 +93,9 @@ std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
         (isa<PHINode>(step) || (isa<SelectInst>(step) && !is_step(step->getOperand(0)))))
       continue;
     const std::optional<Operation> op =
-        count_if(values, is_step) == 1 ? operator_of(*step, find_if(values, is_step)->getOperandNo())
-                                       : std::nullopt;
+        count_if(values, is_step) == 1
+            ? operator_of(*step, find_if(values, is_step)->getOperandNo())
+            : std::nullopt;
     if (!op || common.value_or(*op) != *op)
       return std::nullopt;
     common = op;
@@ -112,9 +115,11 @@ Constant *identity_of(Operation op, Type *type) {
   case Operation::MULTIPLY:
     return is_real ? ConstantFP::get(type, 1) : ConstantInt::get(type, 1);
   case Operation::MIN:
-    return is_real ? ConstantFP::getInfinity(type) : ConstantInt::get(type, APInt::getSignedMaxValue(bits));
+    return is_real ? ConstantFP::getInfinity(type)
+                   : ConstantInt::get(type, APInt::getSignedMaxValue(bits));
   case Operation::MAX:
-    return is_real ? ConstantFP::getInfinity(type, true) : ConstantInt::get(type, APInt::getSignedMinValue(bits));
+    return is_real ? ConstantFP::getInfinity(type, true)
+                   : ConstantInt::get(type, APInt::getSignedMinValue(bits));
   case Operation::AND:
   case Operation::UNSIGNED_MIN:
     return Constant::getAllOnesValue(type);

@@ -20,7 +20,8 @@ struct Accumulation {
 };
 
 // What a choice of `if_true` over `if_false` by `condition` comes to, if it compares the two.
-std::optional<Operation> extreme_of(const Value &condition, const Value &if_true, const Value &if_false);
+std::optional<Operation> extreme_of(const Value &condition, const Value &if_true,
+                                    const Value &if_false);
 
 Constant *identity_of(Operation op, Type *type);
 Value *combine(IRBuilder<> &builder, Operation op, Value *left, Value *right);

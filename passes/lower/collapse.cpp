@@ -22,7 +22,8 @@ static bool is_rest_of(const Value *value, const PHINode &index) {
   Value *whole = nullptr;
   Value *divided = nullptr;
   return value == &index ||
-         (match(value, m_Sub(m_Value(whole), m_Mul(m_IDiv(m_Value(divided), m_Value()), m_Value()))) &&
+         (match(value,
+                m_Sub(m_Value(whole), m_Mul(m_IDiv(m_Value(divided), m_Value()), m_Value()))) &&
           is_rest_of(whole, index) && is_rest_of(divided, index));
 }
 
@@ -40,7 +41,8 @@ static Value *call_pure(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> 
 static void rewrite(CallInst &init, const PHINode &index) {
   SmallVector<Instruction *> divisions;
   for (Instruction &each : instructions(*init.getFunction()))
-    if (is_division(each) && !isa<Constant>(each.getOperand(1)) && is_rest_of(each.getOperand(0), index))
+    if (is_division(each) && !isa<Constant>(each.getOperand(1)) &&
+        is_rest_of(each.getOperand(0), index))
       divisions.push_back(&each);
   // The user's own `n / m` has another type, or another numerator: clang's `0 + n * 1`.
   if (divisions.empty())

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //   for (turn = 0; turn < threads in the block; turn++)      lock, by the first active lane;
-//     if (turn == this thread) {                             for (turn = 0; turn < active lanes; turn++)
-//       lock; section; unlock;                         =>      if (turn == this lane's rank among them)
+//     if (turn == this thread) {                             for (turn = 0; turn < active lanes;
+//     turn++)
+//       lock; section; unlock;                         =>      if (turn == this lane's rank among
+//       them)
 //     }                                                          section;
 //                                                            unlock, by the first active lane;
 #include "lower/critical.h"
@@ -9,7 +11,8 @@
 namespace ompwave {
 
 static CallInst *call_in(BasicBlock &block, StringRef prefix) {
-  auto call = find_if(block, [&](Instruction &each) { return callee_name(each).starts_with(prefix); });
+  auto call =
+      find_if(block, [&](Instruction &each) { return callee_name(each).starts_with(prefix); });
   return call == block.end() ? nullptr : cast<CallInst>(&*call);
 }
 
@@ -23,7 +26,8 @@ static void lock_once(CallInst &lanes) {
   BasicBlock *count = test->getSuccessor(1);
   if (!lock || !count->hasNPredecessors(2))
     return;
-  BasicBlock *last = *find_if(predecessors(count), [&](BasicBlock *each) { return each != test->getParent(); });
+  BasicBlock *last =
+      *find_if(predecessors(count), [&](BasicBlock *each) { return each != test->getParent(); });
   auto *unlock = dyn_cast_or_null<CallInst>(last->getTerminator()->getPrevNode());
   Value *name = lock->getArgOperand(2);
   if (!unlock || callee_name(*unlock) != "__kmpc_end_critical" || unlock->getArgOperand(2) != name)
@@ -44,9 +48,10 @@ void count_only_active_lanes(Module &module) {
         callee_name(*threads) != "__kmpc_get_hardware_num_threads_in_block")
       continue;
     IRBuilder<> builder(thread);
-    thread->replaceAllUsesWith(call_library(builder, "__ompwave_rank_among", thread->getType(), {lanes}));
-    threads->replaceAllUsesWith(
-        builder.CreateTrunc(builder.CreateUnaryIntrinsic(Intrinsic::ctpop, lanes), threads->getType()));
+    thread->replaceAllUsesWith(
+        call_library(builder, "__ompwave_rank_among", thread->getType(), {lanes}));
+    threads->replaceAllUsesWith(builder.CreateTrunc(
+        builder.CreateUnaryIntrinsic(Intrinsic::ctpop, lanes), threads->getType()));
     thread->eraseFromParent();
     threads->eraseFromParent();
     lock_once(*lanes);

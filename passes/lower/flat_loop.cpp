@@ -71,7 +71,8 @@ static const char *obstacle(const Kernel &kernel, const StaticLoop &chunks, cons
   }
   SmallVector<CallInst *> inits = calls_of(*region.body, FOR_INIT);
   std::optional<StaticLoop> loop = inits.empty() ? std::nullopt : StaticLoop::of(*inits[0]);
-  return loop && loop->has_no_chunks() ? nullptr : "its schedule has chunks, or is chosen at run time";
+  return loop && loop->has_no_chunks() ? nullptr
+                                       : "its schedule has chunks, or is chosen at run time";
 }
 
 static void run_once(const StaticLoop &chunks, CallInst &fork) {
@@ -88,8 +89,8 @@ static Value *choose_team(CallInst &fork) {
   Value *condition = fork.getArgOperand(FORK_CONDITION);
   Value *threads = fork.getArgOperand(FORK_THREADS);
   bool is_whole = match(condition, m_One()) && match(threads, m_AllOnes());
-  Value *size = call_library(builder, "__ompwave_flat_team_size", builder.getInt32Ty(),
-                             {condition, threads});
+  Value *size =
+      call_library(builder, "__ompwave_flat_team_size", builder.getInt32Ty(), {condition, threads});
   if (fork.arg_size() > FORK_STRICT && !match(fork.getArgOperand(FORK_STRICT), m_Zero()))
     call_library(builder, "__ompwave_check_strict_size", builder.getVoidTy(),
                  {condition, threads, size});

@@ -20,7 +20,9 @@ static const char *find_carried_values(InnerLoop &inner, ScalarEvolution &evolut
   const Loop &loop = *inner.loop;
   SmallPtrSet<const Value *, 4> totals;
   for (PHINode &value : loop.getHeader()->phis()) {
-    const auto *counter = evolution.isSCEVable(value.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&value)) : nullptr;
+    const auto *counter = evolution.isSCEVable(value.getType())
+                              ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&value))
+                              : nullptr;
     if (counter && counter->getLoop() == &loop && counter->isAffine()) {
       inner.counters.emplace_back(&value, counter->getStepRecurrence(evolution));
       continue;
@@ -38,7 +40,9 @@ static const char *find_carried_values(InnerLoop &inner, ScalarEvolution &evolut
     Value *value = result.getIncomingValue(0);
     if (totals.contains(value))
       continue;
-    const SCEV *final = evolution.isSCEVable(value->getType()) ? evolution.getSCEVAtScope(value, loop.getParentLoop()) : nullptr;
+    const SCEV *final = evolution.isSCEVable(value->getType())
+                            ? evolution.getSCEVAtScope(value, loop.getParentLoop())
+                            : nullptr;
     if (!final || !evolution.isLoopInvariant(final, &loop))
       return "a value of its last iteration is used after it";
     inner.final_values.emplace_back(&result, final);
@@ -60,7 +64,8 @@ public:
     for (BasicBlock *block : inner.loop->blocks())
       for (Instruction &each : *block)
         if (Value *pointer = isa<MemIntrinsic>(each) ? each.getOperand(0) : pointer_of(each);
-            pointer && (!isa<AllocaInst>(getUnderlyingObject(pointer, 0)) || isa<MemTransferInst>(each)))
+            pointer &&
+            (!isa<AllocaInst>(getUnderlyingObject(pointer, 0)) || isa<MemTransferInst>(each)))
           all.push_back(&each);
     inner.writes = any_of(all, [](Instruction *each) { return each->mayWriteToMemory(); });
   }
@@ -92,13 +97,15 @@ private:
     const uint64_t size = MemoryLocation::get(&access).Size.getValue();
     const SCEV *address = evolution.getSCEV(pointer);
     if (evolution.isLoopInvariant(address, inner.loop))
-      return InnerLoop::Address{address, evolution.getZero(Type::getInt64Ty(access.getContext())), size};
+      return InnerLoop::Address{address, evolution.getZero(Type::getInt64Ty(access.getContext())),
+                                size};
 #if LLVM_VERSION_MAJOR < 20
     SmallPtrSet<const SCEVPredicate *, 4> assumptions;
 #else
     SmallVector<const SCEVPredicate *> assumptions;
 #endif
-    const SCEVAddRecExpr *moving = evolution.convertSCEVToAddRecWithPredicates(address, inner.loop, assumptions);
+    const SCEVAddRecExpr *moving =
+        evolution.convertSCEVToAddRecWithPredicates(address, inner.loop, assumptions);
     if (!moving || moving->getLoop() != inner.loop || !moving->isAffine())
       return std::nullopt;
     assumed[&access].assign(assumptions.begin(), assumptions.end());
@@ -110,7 +117,8 @@ private:
     const auto *step = dyn_cast<SCEVConstant>(one.step);
     const auto *distance = dyn_cast<SCEVConstant>(evolution.getMinusSCEV(one.first, other.first));
     return step && distance && one.step == other.step &&
-           (distance->getAPInt().abs() + std::max(one.size, other.size)).ule(step->getAPInt().abs());
+           (distance->getAPInt().abs() + std::max(one.size, other.size))
+               .ule(step->getAPInt().abs());
   }
 
   bool add_pair(Instruction &one, Instruction &other) {

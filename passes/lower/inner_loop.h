@@ -27,12 +27,12 @@ struct InnerLoop {
   };
 
   Loop *loop;
-  const SCEV *last = nullptr; // the number of its last iteration
+  const SCEV *last = nullptr;                               // the number of its last iteration
   SmallVector<std::pair<PHINode *, const SCEV *>> counters; // with their steps
   SmallVector<Sum> sums;
   SmallVector<std::pair<PHINode *, const SCEV *>> final_values;
-  // A simd loop keeps the order of two accesses to one place. If these overlap, or an assumption about
-  // their indices fails, one lane runs it.
+  // A simd loop keeps the order of two accesses to one place. If these overlap, or an assumption
+  // about their indices fails, one lane runs it.
   SmallVector<std::pair<Address, Address>> may_overlap;
   SmallVector<const SCEVPredicate *> assumptions;
   bool writes = false;

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// All lanes of a group run the code around the inner loops, and have the same values there. Only the
-// first of them stores.
+// All lanes of a group run the code around the inner loops, and have the same values there. Only
+// the first of them stores.
 //
 //   for (row ...) {                          for (row = this group ...) {
 //     sum = 0;                                 sum = 0;
 //     simd for (k ...) sum += a[k];    =>      for (k = rank ...) ...; sum = the group's total;
-//     y[row] += sum;                           new = y[row] + sum; sync; if (rank == 0) y[row] = new; sync;
+//     y[row] += sum;                           new = y[row] + sum; sync; if (rank == 0) y[row] =
+//     new; sync;
 //   }                                        }
 #include "lower/lane_groups.h"
 
@@ -41,7 +42,9 @@ bool reaches_simd_loop(Function &function) {
 // Whether it has no effect, and gives the same in each lane.
 static bool is_pure(const CallBase &call) {
   if (is_math_call(call))
-    return none_of(call.args(), [](const Value *each) { return each->getType()->isPointerTy() && !isa<AllocaInst>(getUnderlyingObject(each)); });
+    return none_of(call.args(), [](const Value *each) {
+      return each->getType()->isPointerTy() && !isa<AllocaInst>(getUnderlyingObject(each));
+    });
   return !may_ask_for_threads(call) && (call.doesNotAccessMemory() || isa<IntrinsicInst>(call)) &&
          (!call.mayWriteToMemory() || cast<IntrinsicInst>(call).isAssumeLikeIntrinsic() ||
           call.onlyAccessesInaccessibleMemory());
@@ -77,12 +80,14 @@ public:
     for (const InnerLoop &each : inner)
       expanded.emplace_back(each, evolution);
     // Iterations of the outer loop are independent of each other.
-    const bool is_alone = !has_other_accesses && inner.size() == 1 && inner[0].loop->getParentLoop() == outer;
+    const bool is_alone =
+        !has_other_accesses && inner.size() == 1 && inner[0].loop->getParentLoop() == outer;
 
     IRBuilder<> builder(lanes.getNextNode());
     lanes.setArgOperand(GROUP_MAY_BE_TEAM, builder.getInt32(groups == Groups::UP_TO_TEAM ? 1 : 0));
-    const Group group = {&lanes, call_library(builder, "__ompwave_rank_in_group", builder.getInt32Ty(), {&lanes}),
-                         groups == Groups::UP_TO_TEAM};
+    const Group group = {
+        &lanes, call_library(builder, "__ompwave_rank_in_group", builder.getInt32Ty(), {&lanes}),
+        groups == Groups::UP_TO_TEAM};
     for (const LaneLoop &each : expanded) {
       remark(*each.latch->getTerminator(), "the lanes of a group share this loop");
       each.share_out(group, each.inner.writes && !is_alone);
@@ -102,7 +107,8 @@ public:
     builder.SetInsertPoint(lanes.getNextNode());
     builder.CreateStore(&lanes, formed);
     for (CallInst *call : calls_of(kernel, "__ompwave_reduce_in_grid"))
-      call->setArgOperand(call->arg_size() - 1, IRBuilder<>(call).CreateLoad(lanes.getType(), formed));
+      call->setArgOperand(call->arg_size() - 1,
+                          IRBuilder<>(call).CreateLoad(lanes.getType(), formed));
     add_shape(kernel, SHAPE_LANE_GROUPS);
   }
 
@@ -121,8 +127,8 @@ private:
     return false;
   }
 
-  // The outermost ones that can be shared and gain by it. All lanes would run any other, so one that
-  // was written for many threads must not be left.
+  // The outermost ones that can be shared and gain by it. All lanes would run any other, so one
+  // that was written for many threads must not be left.
   const char *choose_inner_loops(const Loop &parent, Groups groups) {
     for (Loop *loop : parent) {
       InnerLoop candidate = {};
@@ -132,7 +138,8 @@ private:
         if (const char *why = candidate.analyse(analyses))
           return why;
         const auto *last = dyn_cast<SCEVConstant>(candidate.last);
-        if (is_shared || (candidate.gain > 0 && (!last || last->getAPInt().uge(SHORTEST_SIMD_LOOP - 1)))) {
+        if (is_shared ||
+            (candidate.gain > 0 && (!last || last->getAPInt().uge(SHORTEST_SIMD_LOOP - 1)))) {
           inner.push_back(candidate);
           continue;
         }
@@ -142,7 +149,10 @@ private:
       const size_t count = inner.size();
       if (const char *why = choose_inner_loops(*loop, groups))
         return why;
-      has_serial_loop |= inner.size() == count && analyses.get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(loop) - 1 >= SHORTEST_SIMD_LOOP;
+      has_serial_loop |=
+          inner.size() == count &&
+          analyses.get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(loop) - 1 >=
+              SHORTEST_SIMD_LOOP;
     }
     return &parent == outer && has_serial_loop && !inner.empty() && groups == Groups::UP_TO_TEAM
                ? "all lanes would run a long loop beside it"
@@ -177,7 +187,8 @@ private:
           return false;
         }
       }
-    return !writer || (users.size() == 1 && birth && (writer->contains(birth) || writer->getParentLoop()->contains(birth)));
+    return !writer || (users.size() == 1 && birth &&
+                       (writer->contains(birth) || writer->getParentLoop()->contains(birth)));
   }
 
   const char *classify(Instruction &each) {
@@ -185,11 +196,14 @@ private:
       return suits_lanes(*variable) ? nullptr : "the lanes would have to share a local array";
     auto *call = dyn_cast<CallBase>(&each);
     if (call && !isa<MemIntrinsic>(call))
-      return is_lowered_call(*call) || is_pure(*call) ? nullptr : "a function that it calls cannot be looked into, or uses OpenMP";
+      return is_lowered_call(*call) || is_pure(*call)
+                 ? nullptr
+                 : "a function that it calls cannot be looked into, or uses OpenMP";
     if (!each.mayReadOrWriteMemory())
       return nullptr;
-    if (each.isVolatile() || (each.isAtomic() && (!isa<AtomicRMWInst>(each) || !each.use_empty() ||
-                                                  cast<AtomicRMWInst>(each).getOrdering() != AtomicOrdering::Monotonic)))
+    if (each.isVolatile() ||
+        (each.isAtomic() && (!isa<AtomicRMWInst>(each) || !each.use_empty() ||
+                             cast<AtomicRMWInst>(each).getOrdering() != AtomicOrdering::Monotonic)))
       return "it has a volatile access, or an atomic one other than a plain update";
     Value *place = each.getOperand(isa<StoreInst>(each) ? 1 : 0);
     const bool is_private = isa<AllocaInst>(getUnderlyingObject(place, 0));
@@ -219,9 +233,12 @@ private:
     SCEVExpander expander = make_expander(evolution, kernel.getDataLayout());
     const SCEV *longest = evolution.getZero(word);
     for (const InnerLoop &each : inner) {
-      if (!evolution.isLoopInvariant(each.last, outer) || !expander.isSafeToExpandAt(each.last, &lanes))
+      if (!evolution.isLoopInvariant(each.last, outer) ||
+          !expander.isSafeToExpandAt(each.last, &lanes))
         return ConstantInt::get(word, 0);
-      longest = evolution.getUMaxExpr(longest, evolution.getAddExpr(evolution.getNoopOrZeroExtend(each.last, word), evolution.getOne(word)));
+      longest = evolution.getUMaxExpr(
+          longest, evolution.getAddExpr(evolution.getNoopOrZeroExtend(each.last, word),
+                                        evolution.getOne(word)));
     }
     return expander.expandCodeFor(longest, word, &lanes);
   }

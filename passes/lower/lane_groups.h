@@ -12,8 +12,8 @@ enum class Groups { UP_TO_TEAM, WITHIN_WAVE };
 // Whether the function, or one that it calls, has a simd loop.
 bool reaches_simd_loop(Function &function);
 
-// For a kernel whose reductions are typed. Null if its inner loops now use the lanes, or it has none;
-// or else why they do not. Either way it has lost clang's forms.
+// For a kernel whose reductions are typed. Null if its inner loops now use the lanes, or it has
+// none; or else why they do not. Either way it has lost clang's forms.
 const char *form_lane_groups(const Kernel &kernel, Groups groups);
 
 } // namespace ompwave

@@ -30,7 +30,8 @@ LaneLoop::LaneLoop(const InnerLoop &inner, ScalarEvolution &evolution)
   IRBuilder<> builder(place);
   Type *word = builder.getInt64Ty();
   last = expand(inner.last);
-  last = builder.CreateZExt(last, last->getType()->getIntegerBitWidth() < 32 ? builder.getInt32Ty() : last->getType());
+  last = builder.CreateZExt(last, last->getType()->getIntegerBitWidth() < 32 ? builder.getInt32Ty()
+                                                                             : last->getType());
   for (auto [counter, step] : inner.counters)
     steps.push_back(expand(step));
   for (auto [result, value] : inner.final_values) {
@@ -43,11 +44,13 @@ LaneLoop::LaneLoop(const InnerLoop &inner, ScalarEvolution &evolution)
   for (const auto &[one, other] : inner.may_overlap) {
     SmallVector<Value *> arguments = {builder.CreateZExt(last, word)};
     for (const InnerLoop::Address &address : {one, other})
-      append_range(arguments, std::array<Value *, 3>{builder.CreatePtrToInt(expand(address.first), word),
-                                                     expand(address.step), builder.getInt64(address.size)});
-    is_in_order = builder.CreateOr(
-        builder.CreateIsNotNull(call_library(builder, "__ompwave_may_overlap", builder.getInt32Ty(), arguments)),
-        is_in_order);
+      append_range(arguments,
+                   std::array<Value *, 3>{builder.CreatePtrToInt(expand(address.first), word),
+                                          expand(address.step), builder.getInt64(address.size)});
+    is_in_order =
+        builder.CreateOr(builder.CreateIsNotNull(call_library(builder, "__ompwave_may_overlap",
+                                                              builder.getInt32Ty(), arguments)),
+                         is_in_order);
   }
 }
 
@@ -78,7 +81,8 @@ static SmallVector<Value *> reduce(IRBuilder<> &builder, const InnerLoop &inner,
   arguments.push_back(group.lanes);
   if (group.may_be_team)
     arguments.push_back(words.make_room_for_waves(0));
-  call_library(builder, group.may_be_team ? "__ompwave_reduce_in_group" : "__ompwave_reduce_in_lanes",
+  call_library(builder,
+               group.may_be_team ? "__ompwave_reduce_in_group" : "__ompwave_reduce_in_lanes",
                builder.getVoidTy(), arguments);
   SmallVector<Value *> results;
   for (auto [field, type] : enumerate(types))
@@ -93,17 +97,19 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
     group.synchronise(builder);
   Value *lanes = builder.CreateSelect(is_in_order, builder.getInt32(1), group.lanes);
   Value *rank = builder.CreateZExt(group.rank, type);
-  Value *takes_part = builder.CreateAnd(builder.CreateICmpULE(rank, last), builder.CreateICmpULT(group.rank, lanes));
+  Value *takes_part = builder.CreateAnd(builder.CreateICmpULE(rank, last),
+                                        builder.CreateICmpULT(group.rank, lanes));
   Value *at_first = builder.CreateSub(last, rank);
   IRBuilder<> again(latch->getTerminator());
   for (auto [counter, step] : zip(inner.counters, steps)) {
     PHINode &value = *counter.first;
     const auto *old = dyn_cast<OverflowingBinaryOperator>(value.getIncomingValueForBlock(latch));
-    value.setIncomingValueForBlock(before, stepped(builder, value.getIncomingValueForBlock(before), step, group.rank));
+    value.setIncomingValueForBlock(
+        before, stepped(builder, value.getIncomingValueForBlock(before), step, group.rank));
     Value *next = stepped(again, &value, step, lanes);
     // Beyond the last iteration the value is not used. With a step of 1, the distance fits.
-    if (old && old->hasNoSignedWrap() && isa<ConstantInt>(step) && cast<ConstantInt>(step)->isOne() &&
-        type == value.getType())
+    if (old && old->hasNoSignedWrap() && isa<ConstantInt>(step) &&
+        cast<ConstantInt>(step)->isOne() && type == value.getType())
       cast<Instruction>(next)->setHasNoSignedWrap();
     value.setIncomingValueForBlock(latch, next);
   }
@@ -112,7 +118,8 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
   left->addIncoming(at_first, before);
   left->addIncoming(again.CreateSub(left, stride), latch);
   auto *test = cast<BranchInst>(latch->getTerminator());
-  test->setCondition(again.CreateICmp(test->getSuccessor(0) == header ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULT, left, stride));
+  test->setCondition(again.CreateICmp(
+      test->getSuccessor(0) == header ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULT, left, stride));
   test->setMetadata(LLVMContext::MD_loop, nullptr);
 
   IRBuilder<> after(exit, exit->begin());
@@ -121,7 +128,8 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
   for (const InnerLoop::Sum &sum : inner.sums) {
     for (Instruction *step : sum.steps.steps)
       step->dropPoisonGeneratingFlags();
-    Value *start = builder.CreateSelect(builder.CreateIsNull(group.rank), sum.value->getIncomingValueForBlock(before),
+    Value *start = builder.CreateSelect(builder.CreateIsNull(group.rank),
+                                        sum.value->getIncomingValueForBlock(before),
                                         identity_of(sum.steps.op, sum.value->getType()));
     sum.value->setIncomingValueForBlock(before, start);
     PHINode *total = after.CreatePHI(start->getType(), 2);

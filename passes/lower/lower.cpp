@@ -53,8 +53,8 @@ static void forget_vectors(Module &module) {
     for (BasicBlock &block : function)
       if (MDNode *options = block.getTerminator()->getMetadata(LLVMContext::MD_loop))
         block.getTerminator()->setMetadata(
-            LLVMContext::MD_loop,
-            makePostTransformationMetadata(module.getContext(), options, {"llvm.loop.vectorize."}, {}));
+            LLVMContext::MD_loop, makePostTransformationMetadata(module.getContext(), options,
+                                                                 {"llvm.loop.vectorize."}, {}));
 }
 
 void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {

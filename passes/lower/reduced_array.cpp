@@ -22,9 +22,11 @@ static Value *first_element(Value *pointer, const Loop &loop) {
 
 static std::optional<ElementLoop> element_loop_of(Instruction &access, const LoopInfo &loops) {
   const Loop *loop = loops.getLoopFor(access.getParent());
-  if (!loop || loop->getNumBlocks() != 1 || !first_element(getLoadStorePointerOperand(&access), *loop))
+  if (!loop || loop->getNumBlocks() != 1 ||
+      !first_element(getLoadStorePointerOperand(&access), *loop))
     return std::nullopt;
-  ElementLoop found = {nullptr, cast<BranchInst>(loop->getHeader()->getTerminator()), nullptr, nullptr};
+  ElementLoop found = {nullptr, cast<BranchInst>(loop->getHeader()->getTerminator()), nullptr,
+                       nullptr};
   for (Instruction &each : *loop->getHeader())
     if (each.mayHaveSideEffects() && (found.store || !(found.store = dyn_cast<StoreInst>(&each))))
       return std::nullopt;
@@ -41,9 +43,11 @@ static std::optional<std::pair<Update, Operation>> update_ending_in(StoreInst &s
   BasicBlock *block = store.getParent();
   BasicBlock *before = block->getSinglePredecessor();
   auto *condition = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
-  SmallVector<Instruction *> earlier(make_pointer_range(reverse(make_range(block->begin(), store.getIterator()))));
-  const bool is_conditional = condition && condition->isConditional() && condition->getSuccessor(0) == block &&
-                              block->getSingleSuccessor() == condition->getSuccessor(1) && block->sizeWithoutDebug() == 2;
+  SmallVector<Instruction *> earlier(
+      make_pointer_range(reverse(make_range(block->begin(), store.getIterator()))));
+  const bool is_conditional =
+      condition && condition->isConditional() && condition->getSuccessor(0) == block &&
+      block->getSingleSuccessor() == condition->getSuccessor(1) && block->sizeWithoutDebug() == 2;
   if (is_conditional)
     append_range(earlier, make_pointer_range(reverse(*before)));
   for (Instruction *each : earlier) {
@@ -51,14 +55,16 @@ static std::optional<std::pair<Update, Operation>> update_ending_in(StoreInst &s
       std::optional<Operation> op;
       if (is_conditional && each->hasOneUse() && condition->getCondition()->hasOneUse())
         op = extreme_of(*condition->getCondition(), *store.getValueOperand(), *each);
-      else if (auto sum = Accumulation::of(*each, *store.getValueOperand(), [&](const Use &use) { return use.getUser() == &store; });
+      else if (auto sum = Accumulation::of(*each, *store.getValueOperand(),
+                                           [&](const Use &use) { return use.getUser() == &store; });
                sum && !is_conditional)
         op = sum->op;
       if (!op || !cast<LoadInst>(each)->isSimple() || !store.isSimple())
         return std::nullopt;
       return std::pair(Update{each, &store}, *op);
     }
-    if (isa<StoreInst>(each) && getUnderlyingObject(each->getOperand(1), 0) == getUnderlyingObject(store.getPointerOperand(), 0))
+    if (isa<StoreInst>(each) && getUnderlyingObject(each->getOperand(1), 0) ==
+                                    getUnderlyingObject(store.getPointerOperand(), 0))
       break;
   }
   return std::nullopt;
@@ -134,7 +140,8 @@ static bool collect(ReducedArray &array, AllocaInst &copy, const LoopInfo &loops
         return false;
     }
   }
-  return !accesses.empty() && all_of(accesses, [&](Instruction *each) { return explained.contains(each); });
+  return !accesses.empty() &&
+         all_of(accesses, [&](Instruction *each) { return explained.contains(each); });
 }
 
 std::optional<AtomicRMWInst::BinOp> atomic_form(Operation op, const Type &type) {
@@ -142,15 +149,24 @@ std::optional<AtomicRMWInst::BinOp> atomic_form(Operation op, const Type &type) 
   if (!is_real && !type.isIntegerTy(32) && !type.isIntegerTy(64))
     return std::nullopt;
   switch (op) {
-  case Operation::ADD: return is_real ? AtomicRMWInst::FAdd : AtomicRMWInst::Add;
-  case Operation::AND: return AtomicRMWInst::And;
-  case Operation::OR: return AtomicRMWInst::Or;
-  case Operation::XOR: return AtomicRMWInst::Xor;
-  case Operation::MIN: return is_real ? AtomicRMWInst::FMin : AtomicRMWInst::Min;
-  case Operation::MAX: return is_real ? AtomicRMWInst::FMax : AtomicRMWInst::Max;
-  case Operation::UNSIGNED_MIN: return AtomicRMWInst::UMin;
-  case Operation::UNSIGNED_MAX: return AtomicRMWInst::UMax;
-  default: return std::nullopt;
+  case Operation::ADD:
+    return is_real ? AtomicRMWInst::FAdd : AtomicRMWInst::Add;
+  case Operation::AND:
+    return AtomicRMWInst::And;
+  case Operation::OR:
+    return AtomicRMWInst::Or;
+  case Operation::XOR:
+    return AtomicRMWInst::Xor;
+  case Operation::MIN:
+    return is_real ? AtomicRMWInst::FMin : AtomicRMWInst::Min;
+  case Operation::MAX:
+    return is_real ? AtomicRMWInst::FMax : AtomicRMWInst::Max;
+  case Operation::UNSIGNED_MIN:
+    return AtomicRMWInst::UMin;
+  case Operation::UNSIGNED_MAX:
+    return AtomicRMWInst::UMax;
+  default:
+    return std::nullopt;
   }
 }
 
@@ -164,10 +180,10 @@ const char *obstacle_to_sharing(ReducedArray &array) {
     return "its operator or its type has no atomic form";
   if (isa<AllocaInst>(getUnderlyingObject(array.original, 0)) ||
       !dominators.dominates(array.original, array.start) ||
-      loops.getLoopFor(array.start->getParent()) ||
-      !all_of(array.inner_copies, [&](auto inner) {
+      loops.getLoopFor(array.start->getParent()) || !all_of(array.inner_copies, [&](auto inner) {
         return all_of(accesses_of(*inner.first), [&](Instruction *each) {
-          return inner.second->stripPointerCasts() == array.copy || dominators.dominates(inner.second, each);
+          return inner.second->stripPointerCasts() == array.copy ||
+                 dominators.dominates(inner.second, each);
         });
       }))
     return "its form is unknown";

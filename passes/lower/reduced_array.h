@@ -38,8 +38,6 @@ struct ReducedArray {
   }
 };
 
-
-
 // Fills in `array` from its `copy`. Null if the team can share that, or else why not.
 const char *obstacle_to_sharing(ReducedArray &array);
 

@@ -10,16 +10,15 @@
 
 #include "lower/regions.h"
 #include "lower/static_loop.h"
-#include "support/tidy.h"
 #include "ompwave/grid_values.h"
 #include "support/grid_share.h"
 #include "support/remarks.h"
+#include "support/tidy.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
 
 namespace ompwave {
-
 
 constexpr uint64_t LARGEST_IN_TEAM = MOST_WORDS_IN_TEAM_REDUCTION * sizeof(uint32_t);
 
@@ -91,7 +90,9 @@ Value *Words::make_room_for_waves(uint32_t more) const {
   Module &module = *combiner->getParent();
   uint32_t waves = MAX_THREADS_PER_TEAM / wave_size_of(*combiner);
   Type *word = Type::getInt32Ty(module.getContext());
-  GlobalVariable *room = lds_variable(module, StructType::get(ArrayType::get(word, more), ArrayType::get(ArrayType::get(word, count), waves)));
+  GlobalVariable *room =
+      lds_variable(module, StructType::get(ArrayType::get(word, more),
+                                           ArrayType::get(ArrayType::get(word, count), waves)));
   room->setName(ROOM_FOR_WAVES);
   return room;
 }
@@ -105,7 +106,9 @@ static void fill_combiner(const Words &words, const Reduction &reduction) {
     lists.push_back(stack_variable(function, list_type, "list"));
     unsigned field = 0;
     for (auto [place, item] : enumerate(reduction.items))
-      builder.CreateStore(item.variable ? builder.CreateStructGEP(record_type(reduction), &record, field++) : ConstantPointerNull::get(builder.getPtrTy()),
+      builder.CreateStore(item.variable
+                              ? builder.CreateStructGEP(record_type(reduction), &record, field++)
+                              : ConstantPointerNull::get(builder.getPtrTy()),
                           builder.CreateConstGEP2_32(list_type, lists.back(), 0, place));
   }
   CallInst *call = builder.CreateCall(reduction.combiner, lists);
@@ -148,8 +151,7 @@ static bool is_over_aligned(const Reduction &reduction) {
 void type_reductions_in_team(Function &body) {
   for (CallInst *call : calls_of(body, PARALLEL_REDUCE))
     if (std::optional<Reduction> reduction = Reduction::of(*call);
-        reduction && !is_over_aligned(*reduction) &&
-        reduction->bytes() <= LARGEST_IN_TEAM)
+        reduction && !is_over_aligned(*reduction) && reduction->bytes() <= LARGEST_IN_TEAM)
       replace_call(*reduction, Words(body, record_type(*reduction)), "__ompwave_reduce_in_team",
                    {});
 }
@@ -167,7 +169,8 @@ bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction) {
   Words words(function, record_type(reduction));
   Value *records = reduction.call->getArgOperand(2);
   replace_call(reduction, words, "__ompwave_reduce_in_grid",
-               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records, ConstantInt::get(records->getType(), 1)});
+               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records,
+                ConstantInt::get(records->getType(), 1)});
   drop_unused_buffer(function);
   kernel.set(Setting::REDUCTION_DATA_SIZE, static_cast<int64_t>(words.count * sizeof(uint32_t)));
   promote_variables(function);
@@ -176,7 +179,8 @@ bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction) {
 
 // A length stands in the list as a pointer.
 static bool goes_with(const Value *entry, const SmallPtrSetImpl<const Value *> &arrays) {
-  return arrays.contains(entry->stripPointerCasts()) || llvm::Operator::getOpcode(entry) == Instruction::IntToPtr;
+  return arrays.contains(entry->stripPointerCasts()) ||
+         llvm::Operator::getOpcode(entry) == Instruction::IntToPtr;
 }
 
 bool can_type_without(CallInst &call, const SmallPtrSetImpl<const Value *> &arrays) {
@@ -203,13 +207,16 @@ static void skip_in_combiner(Function &combiner, unsigned place) {
   for (Instruction &each : instructions(combiner)) {
     const auto *first = isa<ICmpInst>(each) ? dyn_cast<LoadInst>(each.getOperand(0)) : nullptr;
     if (first && first->getType()->isPointerTy() &&
-        first->getPointerOperand()->getPointerOffsetFrom(combiner.getArg(0), layout) == place * layout.getPointerSize())
+        first->getPointerOperand()->getPointerOffsetFrom(combiner.getArg(0), layout) ==
+            place * layout.getPointerSize())
       each.replaceAllUsesWith(ConstantInt::getTrue(each.getType()));
   }
 }
 
-void take_out_of_reduction(const Kernel &kernel, CallInst &call, const SmallPtrSetImpl<const Value *> &arrays) {
-  const ReductionCall reduction = *ReductionCall::of(call); // NOLINT(bugprone-unchecked-optional-access): see can_type_without
+void take_out_of_reduction(const Kernel &kernel, CallInst &call,
+                           const SmallPtrSetImpl<const Value *> &arrays) {
+  const ReductionCall reduction =
+      *ReductionCall::of(call); // NOLINT(bugprone-unchecked-optional-access): see can_type_without
   for (auto [place, entry] : enumerate(reduction.entries))
     if (goes_with(entry, arrays))
       skip_in_combiner(*reduction.combiner, place);

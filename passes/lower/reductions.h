@@ -36,7 +36,8 @@ bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction);
 
 // For arrays that are reduced in another way: whether the rest can be typed, and leaving only that.
 bool can_type_without(CallInst &call, const SmallPtrSetImpl<const Value *> &arrays);
-void take_out_of_reduction(const Kernel &kernel, CallInst &call, const SmallPtrSetImpl<const Value *> &arrays);
+void take_out_of_reduction(const Kernel &kernel, CallInst &call,
+                           const SmallPtrSetImpl<const Value *> &arrays);
 
 // An empty function of two pointers, for the library to call and inline.
 Function *make_combiner(Function &function);

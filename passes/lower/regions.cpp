@@ -38,7 +38,12 @@ void Region::inline_body() const {
 }
 
 bool is_lowered_call(const CallBase &call) {
-  return any_of(ArrayRef<StringRef>{"__kmpc_target_", "__kmpc_global_thread_num", "__ompwave_flat_", "__ompwave_begin_flat_", "__ompwave_end_flat_", "__ompwave_group_lanes", "__ompwave_first_iteration", "__ompwave_iteration_stride", "__ompwave_reduce_in_grid", "__ompwave_begin_team_array", "__ompwave_team_array_or", "__ompwave_end_team_array"},
+  return any_of(ArrayRef<StringRef>{"__kmpc_target_", "__kmpc_global_thread_num", "__ompwave_flat_",
+                                    "__ompwave_begin_flat_", "__ompwave_end_flat_",
+                                    "__ompwave_group_lanes", "__ompwave_first_iteration",
+                                    "__ompwave_iteration_stride", "__ompwave_reduce_in_grid",
+                                    "__ompwave_begin_team_array", "__ompwave_team_array_or",
+                                    "__ompwave_end_team_array"},
                 [&](StringRef prefix) { return callee_name(call).starts_with(prefix); });
 }
 
@@ -53,7 +58,8 @@ bool move_to_stack(CallInst &variable) {
     return false;
   Type *bytes = ArrayType::get(Type::getInt8Ty(variable.getContext()), size->getZExtValue());
   Value *place = stack_variable(*variable.getFunction(), bytes, "unshared");
-  cast<AllocaInst>(place->stripPointerCasts())->setAlignment(std::max(Align(16), variable.getRetAlign().valueOrOne()));
+  cast<AllocaInst>(place->stripPointerCasts())
+      ->setAlignment(std::max(Align(16), variable.getRetAlign().valueOrOne()));
   for (User *user : make_early_inc_range(variable.users()))
     if (callee_name(*user) == "__kmpc_free_shared") {
       IRBuilder<>(cast<Instruction>(user)).CreateLifetimeEnd(place->stripPointerCasts());
@@ -66,9 +72,8 @@ bool move_to_stack(CallInst &variable) {
 }
 
 void inline_users_functions(Function &function) {
-  inline_calls(function, [](const CallInst &call) {
-    return !is_math_call(call) && !call.isNoInline();
-  });
+  inline_calls(function,
+               [](const CallInst &call) { return !is_math_call(call) && !call.isNoInline(); });
   promote_variables(function);
 }
 
@@ -87,7 +92,8 @@ static bool may_ask_for_threads(const CallBase &call, SmallPtrSetImpl<const Func
   if (callee->isIntrinsic())
     return intrinsic_asks_for_threads(*callee);
   StringRef name = callee->getName();
-  if (is_math_call(call) || name == "__ompwave_reciprocal" || name == "__ompwave_divide" || name == "__kmpc_alloc_shared" || name == "__kmpc_free_shared" ||
+  if (is_math_call(call) || name == "__ompwave_reciprocal" || name == "__ompwave_divide" ||
+      name == "__kmpc_alloc_shared" || name == "__kmpc_free_shared" ||
       name == "__kmpc_global_thread_num")
     return false;
   if (callee->isDeclaration() || callee->isInterposable())

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Where a program leaves their number and size open, it may get very many teams of one thread each.
-// That makes `distribute` a flat loop, and each region a plain call. Lane groups then share the loops
-// of those regions. The host launches this kernel in place of clang's if there are enough iterations.
+// That makes `distribute` a flat loop, and each region a plain call. Lane groups then share the
+// loops of those regions. The host launches this kernel in place of clang's if there are enough
+// iterations.
 #include "lower/small_teams.h"
 
 #include "lower/array_reduction.h"
@@ -31,7 +32,8 @@ static Kernel copy_of(const Kernel &kernel) {
       GlobalValue::NotThreadLocal, kernel.environment->getAddressSpace());
   environment->copyAttributesFrom(kernel.environment);
   const Kernel copy = {function, cast<CallInst>(values[kernel.init]), environment};
-  copy.init->setArgOperand(0, ConstantExpr::getPointerCast(environment, copy.init->getArgOperand(0)->getType()));
+  copy.init->setArgOperand(
+      0, ConstantExpr::getPointerCast(environment, copy.init->getArgOperand(0)->getType()));
   copy.set(Setting::EXEC_MODE, EXEC_MODE_SPMD);
   copy.set(Setting::USE_GENERIC_STATE_MACHINE, 0);
   return copy;
@@ -73,7 +75,8 @@ static void answer_for_one_thread(Function &function) {
       call->replaceAllUsesWith(ConstantInt::get(call->getType(), 1));
     else if (name == "__kmpc_global_thread_num")
       call->replaceAllUsesWith(ConstantInt::get(call->getType(), 0));
-    else if (!is_contained<StringRef>({"__kmpc_barrier", "__kmpc_end_single", "__kmpc_end_master"}, name))
+    else if (!is_contained<StringRef>({"__kmpc_barrier", "__kmpc_end_single", "__kmpc_end_master"},
+                                      name))
       continue;
     call->eraseFromParent();
   }
@@ -86,11 +89,13 @@ static const char *run_whole(CallInst &init) {
   const LoopInfo loops(dominators);
   SmallVector<Loop *, 4> own = loops.getLoopsInPreorder();
   erase_if(own, [&](Loop *loop) {
-    return none_of(loop->getHeader()->phis(), [&](PHINode &index) { return starts_at_lower_bound(index, init); });
+    return none_of(loop->getHeader()->phis(),
+                   [&](PHINode &index) { return starts_at_lower_bound(index, init); });
   });
   if (own.size() != 1 || !leaves_chunks_open(init))
     return "an inner loop has a schedule clause, or two forms";
-  if (Loop *chunks = own[0]->getParentLoop(); chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
+  if (Loop *chunks = own[0]->getParentLoop();
+      chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
     return "its form is unknown";
   addStringMetadataToLoop(own[0], SHARED_LOOP.data());
   IRBuilder<> builder(&init);
@@ -113,7 +118,8 @@ static const char *lower(const Kernel &copy) {
     if ((why = run_whole(*init)))
       return why;
   const SmallVector<CallInst *> inits = calls_of(function, DISTRIBUTE_INIT);
-  const std::optional<StaticLoop> loop = inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
+  const std::optional<StaticLoop> loop =
+      inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
   if (!loop || !loop->has_no_chunks())
     return "it has a dist_schedule clause with a size, or two forms";
   IRBuilder<> builder(inits[0]);
@@ -124,7 +130,8 @@ static const char *lower(const Kernel &copy) {
     if (const std::optional<Reduction> reduction = Reduction::of(*call))
       type_reduction_in_grid(copy, *reduction);
   for (Instruction &each : instructions(function))
-    if (auto *call = dyn_cast<CallBase>(&each); call && !is_lowered_call(*call) && may_ask_for_threads(*call))
+    if (auto *call = dyn_cast<CallBase>(&each);
+        call && !is_lowered_call(*call) && may_ask_for_threads(*call))
       return "it uses an OpenMP routine or another construct, or calls a function that may";
   return form_lane_groups(copy, Groups::WITHIN_WAVE);
 }
@@ -137,7 +144,8 @@ void add_kernel_of_small_teams(const Kernel &kernel) {
   Module &module = *copy.function->getParent();
   if (const char *why = lower(copy)) {
     remark_missed(*inits[0], Twine("each iteration of this loop has a whole team: ") + why);
-    if (GlobalVariable *shape = module.getNamedGlobal((copy.function->getName() + KERNEL_SHAPE_SUFFIX).str()))
+    if (GlobalVariable *shape =
+            module.getNamedGlobal((copy.function->getName() + KERNEL_SHAPE_SUFFIX).str()))
       shape->eraseFromParent();
     copy.function->eraseFromParent();
     copy.environment->removeDeadConstantUsers();

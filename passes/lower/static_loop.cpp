@@ -9,7 +9,14 @@ namespace ompwave {
 
 using namespace PatternMatch;
 
-enum { STATIC_CHUNKED = 33, STATIC = 34, DYNAMIC = 35, GUIDED = 36, DISTRIBUTE_CHUNKED = 91, DISTRIBUTE = 92 };
+enum {
+  STATIC_CHUNKED = 33,
+  STATIC = 34,
+  DYNAMIC = 35,
+  GUIDED = 36,
+  DISTRIBUTE_CHUNKED = 91,
+  DISTRIBUTE = 92
+};
 
 static bool is_load_of(const Value *value, const CallInst &init, init_argument variable) {
   const auto *load = dyn_cast<LoadInst>(value);
@@ -61,19 +68,21 @@ bool leaves_chunks_open(const CallInst &init) {
 }
 
 bool end_after_one_trip(Loop &chunks) {
-    BasicBlock *exit = chunks.getExitBlock();
-    BasicBlock *latch = chunks.getLoopLatch();
-    if (!exit || !latch || !exit->phis().empty())
-      return false;
-    // A value that the loop carries is used after it as the header's, so that goes through memory.
-    for (PHINode &carried : make_early_inc_range(chunks.getHeader()->phis())) {
-      AllocaInst *slot = DemotePHIToStack(&carried);
-      auto *value = cast<LoadInst>(*find_if(slot->users(), [](User *user) { return isa<LoadInst>(user); }));
-      Value *after = IRBuilder<>(exit, exit->begin()).CreateLoad(value->getType(), slot);
-      value->replaceUsesWithIf(after, [&](Use &use) { return !chunks.contains(cast<Instruction>(use.getUser())); });
-    }
-    latch->getTerminator()->setSuccessor(0, exit);
-    return true;
+  BasicBlock *exit = chunks.getExitBlock();
+  BasicBlock *latch = chunks.getLoopLatch();
+  if (!exit || !latch || !exit->phis().empty())
+    return false;
+  // A value that the loop carries is used after it as the header's, so that goes through memory.
+  for (PHINode &carried : make_early_inc_range(chunks.getHeader()->phis())) {
+    AllocaInst *slot = DemotePHIToStack(&carried);
+    auto *value =
+        cast<LoadInst>(*find_if(slot->users(), [](User *user) { return isa<LoadInst>(user); }));
+    Value *after = IRBuilder<>(exit, exit->begin()).CreateLoad(value->getType(), slot);
+    value->replaceUsesWithIf(
+        after, [&](Use &use) { return !chunks.contains(cast<Instruction>(use.getUser())); });
+  }
+  latch->getTerminator()->setSuccessor(0, exit);
+  return true;
 }
 
 enum { DISPATCH_LOWER = 3, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
@@ -97,7 +106,8 @@ void make_static(CallInst &dispatch) {
   arguments.append(2, dispatch.getArgOperand(DISPATCH_CHUNK));
   builder.CreateStore(dispatch.getArgOperand(DISPATCH_LOWER), arguments[INIT_LOWER]);
   builder.CreateStore(dispatch.getArgOperand(DISPATCH_UPPER), arguments[INIT_UPPER]);
-  call_library(builder, (FOR_INIT + callee_name(dispatch).drop_front(DISPATCH_INIT.size())).str(), builder.getVoidTy(), arguments);
+  call_library(builder, (FOR_INIT + callee_name(dispatch).drop_front(DISPATCH_INIT.size())).str(),
+               builder.getVoidTy(), arguments);
   next.replaceAllUsesWith(builder.getInt32(1));
   for (CallInst *call : calls_of(function, "__kmpc_dispatch_"))
     call->eraseFromParent();
@@ -146,16 +156,18 @@ Value *StaticLoop::spread_over_grid(Value *size) const {
   if (calls_of(*init->getFunction(), TEAMS_REDUCE).empty()) {
     builder.SetInsertPoint(test);
     test->setCondition(builder.CreateICmpULE(index, last));
-    // A loop of 32 bits may end close to its type's limit. Its count fits, so all ones is beyond it.
+    // A loop of 32 bits may end close to its type's limit. Its count fits, so all ones is beyond
+    // it.
     builder.SetInsertPoint(step);
-    step->replaceAllUsesWith(type->isIntegerTy(64)
-                                 ? builder.CreateAdd(index, stride)
-                                 : builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, index, stride));
+    step->replaceAllUsesWith(
+        type->isIntegerTy(64) ? builder.CreateAdd(index, stride)
+                              : builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, index, stride));
   } else {
     // Here a thread has many iterations. With their number known, the loop can be unrolled.
     Value *count = builder.CreateSelect(
         builder.CreateICmpULE(first, last),
-        builder.CreateAdd(builder.CreateUDiv(builder.CreateSub(last, first), stride), ConstantInt::get(type, 1)),
+        builder.CreateAdd(builder.CreateUDiv(builder.CreateSub(last, first), stride),
+                          ConstantInt::get(type, 1)),
         ConstantInt::get(type, 0));
     builder.SetInsertPoint(index);
     PHINode *left = builder.CreatePHI(type, 2, "left");
@@ -163,7 +175,8 @@ Value *StaticLoop::spread_over_grid(Value *size) const {
     test->setCondition(builder.CreateIsNotNull(left));
     builder.SetInsertPoint(step);
     for (auto [value, before] : zip(index->incoming_values(), index->blocks()))
-      left->addIncoming(value == step ? builder.CreateSub(left, ConstantInt::get(type, 1)) : count, before);
+      left->addIncoming(value == step ? builder.CreateSub(left, ConstantInt::get(type, 1)) : count,
+                        before);
     step->replaceAllUsesWith(builder.CreateNUWAdd(index, stride));
   }
   step->eraseFromParent();

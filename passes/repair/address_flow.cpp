@@ -213,13 +213,15 @@ Value *origin_of(Value *pointer) {
     only = cast<StoreInst>(user);
   }
   // In `int *p = p`, the load comes first.
-  const bool comes_first = only && only->getParent() == load->getParent() && load->comesBefore(only);
+  const bool comes_first =
+      only && only->getParent() == load->getParent() && load->comesBefore(only);
   return only && !comes_first ? origin_of(only->getValueOperand()) : pointer;
 }
 
 AddressFlow follow_address(Value &variable) {
   auto *parameter = dyn_cast<Argument>(&variable);
-  Function *function = parameter ? parameter->getParent() : cast<Instruction>(variable).getFunction();
+  Function *function =
+      parameter ? parameter->getParent() : cast<Instruction>(variable).getFunction();
   return Walk(variable, function->getDataLayout()).run();
 }
 

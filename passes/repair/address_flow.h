@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Follows the address of a local variable through clang's unoptimised code: into the stack slots and
-// closures that hold it, into functions, and into parallel regions.
+// Follows the address of a local variable through clang's unoptimised code: into the stack slots
+// and closures that hold it, into functions, and into parallel regions.
 #ifndef OMPWAVE_PASSES_ADDRESS_FLOW_H
 #define OMPWAVE_PASSES_ADDRESS_FLOW_H
 

@@ -44,9 +44,9 @@ static void leave_to_library(Instruction &access) {
              swap && is_misaligned(access, swap->getAlign(), swap->getNewValOperand()->getType())) {
     Type *type = swap->getNewValOperand()->getType();
     Value *seen = in_memory(builder, swap->getCompareOperand());
-    Value *is_equal =
-        call_atomic(builder, "__atomic_compare_exchange", builder.getInt1Ty(), type,
-                    swap->getPointerOperand(), {seen, in_memory(builder, swap->getNewValOperand())});
+    Value *is_equal = call_atomic(builder, "__atomic_compare_exchange", builder.getInt1Ty(), type,
+                                  swap->getPointerOperand(),
+                                  {seen, in_memory(builder, swap->getNewValOperand())});
     Value *pair = builder.CreateInsertValue(PoisonValue::get(swap->getType()),
                                             builder.CreateLoad(type, seen), 0);
     access.replaceAllUsesWith(builder.CreateInsertValue(pair, is_equal, 1));
@@ -83,9 +83,9 @@ static void claim_guard(GlobalVariable &guard) {
   if (accesses.empty())
     return;
   IRBuilder<> builder(guard.getContext());
-  auto *wide = new GlobalVariable(*guard.getParent(), builder.getInt64Ty(), false, guard.getLinkage(),
-                                  builder.getInt64(0), "", nullptr, GlobalValue::NotThreadLocal,
-                                  guard.getAddressSpace());
+  auto *wide = new GlobalVariable(*guard.getParent(), builder.getInt64Ty(), false,
+                                  guard.getLinkage(), builder.getInt64(0), "", nullptr,
+                                  GlobalValue::NotThreadLocal, guard.getAddressSpace());
   wide->copyAttributesFrom(&guard);
   wide->setComdat(guard.getComdat());
   wide->setAlignment(Align(8));
@@ -100,7 +100,8 @@ static void claim_guard(GlobalVariable &guard) {
       auto *test = cast<BranchInst>(load->getParent()->getTerminator());
       Instruction *jump = SplitEdge(load->getParent(), test->getSuccessor(0))->getTerminator();
       builder.SetInsertPoint(jump);
-      Value *is_first = call_library(builder, "__cxa_guard_acquire", builder.getInt32Ty(), {pointer});
+      Value *is_first =
+          call_library(builder, "__cxa_guard_acquire", builder.getInt32Ty(), {pointer});
       builder.CreateCondBr(builder.CreateIsNotNull(is_first), jump->getSuccessor(0),
                            test->getSuccessor(1));
       jump->eraseFromParent();

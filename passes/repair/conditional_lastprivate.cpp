@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For lastprivate(conditional:), clang keeps the latest iteration that assigned, and its value, in
 // two globals. It never resets them, and all teams and kernels use the same. Here each thread keeps
-// its own, and the team compares them once. clang 19 keeps nothing, and copies out as if the modifier
-// were not there.
+// its own, and the team compares them once. clang 19 keeps nothing, and copies out as if the
+// modifier were not there.
 //
 //   for (i ...) {                                  latest = 0;
 //     x = ...;                                     for (i ...) {
@@ -90,8 +90,11 @@ static std::optional<CopyOut> copy_out_from(LoadInst &last_value, const Dominato
     if (source == &last_value)
       copy = next->getOperand(1);
     else if (source && source->getPointerOperand() == copy)
-      return CopyOut{&last_value, cast<StoreInst>(next), origin_of(copy),
-                     barrier_of(last_value, dominators, origin_of(copy)), {}};
+      return CopyOut{&last_value,
+                     cast<StoreInst>(next),
+                     origin_of(copy),
+                     barrier_of(last_value, dominators, origin_of(copy)),
+                     {}};
   }
   return std::nullopt;
 }
@@ -154,14 +157,16 @@ static void rewrite(const CopyOut &copy_out) {
     jump->setSuccessor(0, update.after);
     builder.SetInsertPoint(jump);
     clear_flag(builder, update.copy);
-    Value *mark = builder.CreateAdd(builder.CreateZExt(update.iteration, word), builder.getInt64(1));
+    Value *mark =
+        builder.CreateAdd(builder.CreateZExt(update.iteration, word), builder.getInt64(1));
     Value *is_later = builder.CreateICmpUGE(mark, builder.CreateLoad(word, latest));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_later, jump, false));
     builder.CreateStore(mark, latest);
     builder.CreateStore(builder.CreateLoad(type, update.copy), value);
   }
 
-  builder.SetInsertPoint(copy_out.barrier ? cast<Instruction>(copy_out.barrier) : copy_out.last_value);
+  builder.SetInsertPoint(copy_out.barrier ? cast<Instruction>(copy_out.barrier)
+                                          : copy_out.last_value);
   Value *found = builder.CreateLoad(word, latest);
   builder.CreateStore(builder.getInt64(0), latest);
   if (copy_out.barrier) {
@@ -177,7 +182,8 @@ static void rewrite(const CopyOut &copy_out) {
 }
 
 // The variable in which clang counts the iterations of the construct that `place` is in.
-static LoadInst *iteration_at(const Instruction &place, const Instruction &end, const LoopInfo &loops) {
+static LoadInst *iteration_at(const Instruction &place, const Instruction &end,
+                              const LoopInfo &loops) {
   LoadInst *outermost = nullptr;
   for (const Loop *loop = loops.getLoopFor(place.getParent()); loop && !loop->contains(&end);
        loop = loop->getParentLoop()) {
@@ -186,8 +192,10 @@ static LoadInst *iteration_at(const Instruction &place, const Instruction &end, 
     if (!count || !latch)
       continue;
     const Value *counter = count->getPointerOperand();
-    if (any_of(*latch, [&](auto &each) { return match(&each, m_Store(m_Value(), m_Specific(counter))); }) &&
-        none_of(counter->users(), [](auto *user) { return callee_name(*user).starts_with("__kmpc_"); }))
+    if (any_of(*latch,
+               [&](auto &each) { return match(&each, m_Store(m_Value(), m_Specific(counter))); }) &&
+        none_of(counter->users(),
+                [](auto *user) { return callee_name(*user).starts_with("__kmpc_"); }))
       outermost = count;
   }
   return outermost;

@@ -16,7 +16,8 @@ static SmallVector<CallBase *> calls_through_pointers(Module &module) {
   for (Function &function : module)
     if (!is_runtime_function(function))
       for (Instruction &each : instructions(function))
-        if (auto *call = dyn_cast<CallBase>(&each); call && call->isIndirectCall() &&
+        if (auto *call = dyn_cast<CallBase>(&each);
+            call && call->isIndirectCall() &&
             call->getCalledOperand()->getType()->getPointerAddressSpace() == 0)
           calls.push_back(call);
   return calls;
@@ -26,8 +27,8 @@ void keep_function_lookup(Module &module, ModuleAnalysisManager & /*analyses*/) 
   if (calls_through_pointers(module).empty())
     return;
   Type *pointer = PointerType::getUnqual(module.getContext());
-  appendToCompilerUsed(module,
-                       cast<Function>(module.getOrInsertFunction(LOOKUP, pointer, pointer).getCallee()));
+  appendToCompilerUsed(
+      module, cast<Function>(module.getOrInsertFunction(LOOKUP, pointer, pointer).getCallee()));
 }
 
 void repair_function_pointers(Module &module, ModuleAnalysisManager & /*analyses*/) {

@@ -71,7 +71,8 @@ public:
       return builder.CreateTrunc(call("to_integer", builder.getInt128Ty(), {first}), type);
     case Instruction::Load:
       return builder.CreateBitCast(builder.CreateAlignedLoad(builder.getIntNTy(80), first,
-                                                             getLoadStoreAlignment(&operation)), type);
+                                                             getLoadStoreAlignment(&operation)),
+                                   type);
     case Instruction::Store:
       return builder.CreateAlignedStore(builder.CreateBitCast(first, builder.getIntNTy(80)),
                                         operation.getOperand(1), getLoadStoreAlignment(&operation));
@@ -89,8 +90,8 @@ private:
     case Intrinsic::fabs:
       return number(builder.CreateAnd(bits(first), APInt::getLowBitsSet(128, SIGN)));
     case Intrinsic::fmuladd:
-      return compute("add", {compute("multiply", {first, intrinsic.getOperand(1)}),
-                             intrinsic.getOperand(2)});
+      return compute(
+          "add", {compute("multiply", {first, intrinsic.getOperand(1)}), intrinsic.getOperand(2)});
     case Intrinsic::log:
       return compute("log", {first});
     default:
@@ -102,7 +103,8 @@ private:
   Value *missing(StringRef name) {
     CallInst *stop = call(("has_no_" + name).str(), operation.getType(), {});
     stop->getCalledFunction()->addFnAttr(
-        "dontcall-error", ("ompwave: the device has no " + name + " of a long double; use double").str());
+        "dontcall-error",
+        ("ompwave: the device has no " + name + " of a long double; use double").str());
     return stop;
   }
 

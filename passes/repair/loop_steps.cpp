@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// clang adds a static loop's stride to its index or its bounds without a check. Close to the limit of
-// a 32-bit type that overflows, and the loop starts again. No iteration has the largest number.
+// clang adds a static loop's stride to its index or its bounds without a check. Close to the limit
+// of a 32-bit type that overflows, and the loop starts again. No iteration has the largest number.
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
 

@@ -2,7 +2,8 @@
 // clang's functions for a reduction move values as bytes of a constant size. They fail for
 //
 //   - a size that is no multiple of 4: the last piece is stored with 4 bytes;
-//   - a section whose length is known only at run time, or of several rows: they move one element, and the combiner uses
+//   - a section whose length is known only at run time, or of several rows: they move one element,
+//   and the combiner uses
 //     a value of another function. Such copies are combined where they lie, in shared memory;
 //   - an object with a destructor, across teams: it is destroyed once its bytes are in a record.
 //
@@ -35,7 +36,8 @@ static void pass_lengths(const ReductionCall &reduction) {
   MapVector<Value *, SmallVector<Use *>> lengths;
   for (Instruction &each : instructions(*reduction.combiner))
     for (Use &use : each.operands())
-      if (auto *value = dyn_cast<Instruction>(use); value && value->getFunction() != reduction.combiner)
+      if (auto *value = dyn_cast<Instruction>(use);
+          value && value->getFunction() != reduction.combiner)
         lengths[value].push_back(&use);
   if (lengths.empty())
     return;
@@ -62,7 +64,8 @@ void drop_wave_copy_functions(Module &module, ModuleAnalysisManager & /*analyses
       function.replaceAllUsesWith(Constant::getNullValue(function.getType()));
       function.eraseFromParent();
     }
-  if (GlobalVariable *room = module.getNamedGlobal("__openmp_nvptx_data_transfer_temporary_storage")) {
+  if (GlobalVariable *room =
+          module.getNamedGlobal("__openmp_nvptx_data_transfer_temporary_storage")) {
     room->removeDeadConstantUsers();
     if (room->use_empty())
       room->eraseFromParent();
@@ -92,8 +95,9 @@ static void share_copies(const ReductionCall &reduction) {
     if (!variable->isStaticAlloca() || can_relocate(*variable))
       move_off_stack(*variable);
     else
-      refuse(*reduction.call, "this variable cannot be reduced beside a section of run-time length; "
-                              "give the section a constant length");
+      refuse(*reduction.call,
+             "this variable cannot be reduced beside a section of run-time length; "
+             "give the section a constant length");
 }
 
 // The turns need the launch's counter, which a kernel gets only along with records.

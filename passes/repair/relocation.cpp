@@ -20,7 +20,8 @@ bool can_relocate(const AllocaInst &variable) {
 }
 
 static bool is_fixed_slot(const Instruction &instruction) {
-  const auto *slot = dyn_cast<AllocaInst>(isa<AddrSpaceCastInst>(instruction) ? instruction.getOperand(0) : &instruction);
+  const auto *slot = dyn_cast<AllocaInst>(
+      isa<AddrSpaceCastInst>(instruction) ? instruction.getOperand(0) : &instruction);
   return slot && slot->isStaticAlloca();
 }
 
@@ -36,7 +37,8 @@ static Instruction *start_of_code(Function &function) {
     start = &*entry.getTerminator()->getSuccessor(0)->getFirstInsertionPt();
   }
   SmallVector<Instruction *> code;
-  for (Instruction &instruction : make_early_inc_range(make_range(entry.begin(), end->getIterator())))
+  for (Instruction &instruction :
+       make_early_inc_range(make_range(entry.begin(), end->getIterator())))
     if (!is_fixed_slot(instruction))
       code.push_back(&instruction);
   if (!start)
@@ -64,7 +66,8 @@ static void copy_around(CallInst &call, AllocaInst &variable, Value *place, uint
   builder.CreateMemCpy(place, alignment, &variable, alignment, size);
 }
 
-// The same for the calls that get the variable, or a part of it, through a cast of the plain pointer.
+// The same for the calls that get the variable, or a part of it, through a cast of the plain
+// pointer.
 static void copy_around_casts(Value &pointer, AllocaInst &variable, Value *place, uint64_t size) {
   for (User *user : SmallVector<User *>(pointer.users())) {
     if (isa<GetElementPtrInst>(user))

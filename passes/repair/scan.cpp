@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For an inscan reduction, clang runs the loop twice, with a buffer that holds each iteration's value.
-// But the buffer is on the stack, the sums between the loops take n log n steps and go wrong for
-// fewer than two iterations, and the original's value is left out.
+// For an inscan reduction, clang runs the loop twice, with a buffer that holds each iteration's
+// value. But the buffer is on the stack, the sums between the loops take n log n steps and go wrong
+// for fewer than two iterations, and the original's value is left out.
 //
 //   T buffer[n];                                  T *buffer = __ompwave_begin_scan(&original, n);
 //   for (i ...) buffer[i] = input(i);             for (i ...) buffer[i] = input(i);
@@ -21,7 +21,7 @@ using namespace PatternMatch;
 namespace {
 
 struct Buffer {
-  Instruction *array; // an alloca, or a call of __kmpc_alloc_shared
+  Instruction *array;                        // an alloca, or a call of __kmpc_alloc_shared
   SmallVector<GetElementPtrInst *> elements; // in the function with the loops
   Instructions copy_out;                     // the first is the address of the last element
   Value *original = nullptr;
@@ -29,8 +29,8 @@ struct Buffer {
 
 struct Scan {
   Value *count;
-  BasicBlock *rounds;   // the header of the outer loop of the sums
-  PHINode *index;       // of the inner one
+  BasicBlock *rounds; // the header of the outer loop of the sums
+  PHINode *index;     // of the inner one
   CallInst *first_init, *last_fini;
   SmallVector<Buffer> buffers;
 };
@@ -96,8 +96,7 @@ static std::optional<Buffer> buffer_in(Instruction &array, Type *type, Function 
       auto *element = dyn_cast<GetElementPtrInst>(&each);
       if (!element || source_of(element->getPointerOperand()) != &array)
         continue;
-      if (element->getNumIndices() != 1 ||
-          element->getSourceElementType() != type)
+      if (element->getNumIndices() != 1 || element->getSourceElementType() != type)
         return std::nullopt;
       if (function == array.getFunction() && is_last_element(*element)) {
         if (!buffer.copy_out.empty() || !find_copy_out(buffer, *element))
@@ -147,8 +146,8 @@ static std::optional<Scan> scan_with(CallInst &logarithm) {
     if (isa<AllocaInst>(array) || callee_name(*array) == "__kmpc_alloc_shared")
       if (std::optional<Buffer> buffer = buffer_in(*cast<Instruction>(array), type, function))
         scan.buffers.push_back(*buffer);
-  const bool is_whole = scan.index && scan.first_init && scan.last_fini &&
-                        !arrays.empty() && scan.buffers.size() == arrays.size();
+  const bool is_whole = scan.index && scan.first_init && scan.last_fini && !arrays.empty() &&
+                        scan.buffers.size() == arrays.size();
   return is_whole ? std::optional(scan) : std::nullopt;
 }
 
@@ -204,7 +203,8 @@ static void give_team_a_buffer(const Scan &scan, const Buffer &buffer, Instructi
     allow_index_before_first(*element);
   }
   Value *elements = elements_at(&after_sums);
-  Value *last = builder.CreateGEP(type, elements, builder.CreateSub(scan.count, builder.getInt64(1)));
+  Value *last =
+      builder.CreateGEP(type, elements, builder.CreateSub(scan.count, builder.getInt64(1)));
   builder.CreateMemCpy(original, {}, last, {}, size);
   elements = elements_at(scan.last_fini);
   call_library(builder, "__ompwave_end_scan", builder.getVoidTy(), {elements, scan.count, size});
@@ -271,7 +271,8 @@ void repair_scans(Module &module, ModuleAnalysisManager & /*analyses*/) {
                          "and no schedule clause; write two loops, with partial sums between them");
       continue;
     }
-    remark(*scan->first_init, "the values of this scan lie on the heap, where one thread sums them");
+    remark(*scan->first_init,
+           "the values of this scan lie on the heap, where one thread sums them");
     Instruction &after_sums = sum_in_one_round(*scan);
     leave_sums_to_master(*scan, *logarithm);
     for (const Buffer &buffer : scan->buffers) {

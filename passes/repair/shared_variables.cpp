@@ -113,7 +113,8 @@ static uint64_t size_to_move(Argument &parameter) {
       return entered_by(*taker)->getParamDereferenceableBytes(index + 2);
   for (Use &use : parameter.getParent()->uses())
     if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
-      if (auto *slot = dyn_cast<AllocaInst>(call->getArgOperand(parameter.getArgNo())->stripPointerCasts()))
+      if (auto *slot =
+              dyn_cast<AllocaInst>(call->getArgOperand(parameter.getArgNo())->stripPointerCasts()))
         return layout.getTypeAllocSize(slot->getAllocatedType());
   refuse(*fork, "this region cannot share an object that was passed by value; pass a reference");
   return 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Once clang has moved a variable off the stack, a simd reduction in the same function gets the
-// original in place of a private copy. One thread runs such a loop in order, so it may as well update
-// the original: only the start and the end need another place.
+// original in place of a private copy. One thread runs such a loop in order, so it may as well
+// update the original: only the start and the end need another place.
 //
 //   sum = 0;                                 unused = 0;
 //   for (i ...) sum += a[i];         =>      for (i ...) sum += a[i];
@@ -35,12 +35,15 @@ static Value *counter_of(const Loop &loop) {
 // iteration is.
 static Stretch start_of(Stretch before, const Value &counter) {
   auto after_last_store = [&](const Value *place) {
-    return find_if(reverse(before), [&](const Instruction *each) {
-             return match(each, m_Store(m_Value(), m_Specific(place)));
-           }).base();
+    return find_if(reverse(before),
+                   [&](const Instruction *each) {
+                     return match(each, m_Store(m_Value(), m_Specific(place)));
+                   })
+        .base();
   };
   const auto *start = after_last_store(&counter);
-  const Value *lower = start == before.begin() ? nullptr : getLoadStorePointerOperand(start[-1]->getOperand(0));
+  const Value *lower =
+      start == before.begin() ? nullptr : getLoadStorePointerOperand(start[-1]->getOperand(0));
   for (const Instruction *each : before)
     if (callee_name(*each).starts_with(DISTRIBUTE_INIT) && each->getOperand(INIT_LOWER) == lower)
       start = after_last_store(each->getOperand(INIT_IS_LAST));
@@ -75,8 +78,9 @@ static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
                    ? part->getSourceElementType()
                    : load.getType();
   return is_whole(pointer, variable) &&
-         (isa<PHINode>(pointer) || match(variable.getArgOperand(0),
-                                         m_SpecificInt(load.getDataLayout().getTypeAllocSize(type))));
+         (isa<PHINode>(pointer) ||
+          match(variable.getArgOperand(0),
+                m_SpecificInt(load.getDataLayout().getTypeAllocSize(type))));
 }
 
 // Up to the variable's first update, if that combines it with itself.
@@ -110,7 +114,8 @@ static void repair(CallInst &variable, Stretch start, Stretch body, Stretch afte
     return;
   const uint64_t size = cast<ConstantInt>(variable.getArgOperand(0))->getZExtValue();
   IRBuilder<> builder(start.front());
-  Value *unused = stack_variable(*variable.getFunction(), ArrayType::get(builder.getInt8Ty(), size), "unused");
+  Value *unused =
+      stack_variable(*variable.getFunction(), ArrayType::get(builder.getInt8Ty(), size), "unused");
   cast<AllocaInst>(unused->stripPointerCasts())->setAlignment(Align(64));
   builder.CreateMemCpy(unused, {}, &variable, {}, size); // for omp_orig
   const auto *next = find_if(after.drop_front(end.size()), is_user);
@@ -131,15 +136,15 @@ static void repair_in(Function &function) {
     const Value *counter = counter_of(*loop);
     if (!counter || !counters.insert(counter).second)
       continue;
-    const auto *first = find_if(all, [&](Instruction *each) {
-      return match(each, m_Load(m_Specific(counter)));
-    });
+    const auto *first =
+        find_if(all, [&](Instruction *each) { return match(each, m_Load(m_Specific(counter))); });
     const auto *last = find_if(reverse(all), [&](Instruction *each) {
                          return match(each, m_Store(m_Value(), m_Specific(counter)));
                        }).base();
     for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
       if (isa<ConstantInt>(variable->getArgOperand(0)))
-        repair(*variable, start_of({all.begin(), first}, *counter), {first, last}, {last, all.end()});
+        repair(*variable, start_of({all.begin(), first}, *counter), {first, last},
+               {last, all.end()});
   }
 }
 

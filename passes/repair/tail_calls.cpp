@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The optimiser marks a call that gets no address of its caller's stack. OpenMPOpt then moves shared
-// variables to the stack and leaves the marks, so stores that only such a call reads are deleted.
+// The optimiser marks a call that gets no address of its caller's stack. OpenMPOpt then moves
+// shared variables to the stack and leaves the marks, so stores that only such a call reads are
+// deleted.
 #include "repair/repairs.h"
 
 #include "support/openmp_ir.h"

@@ -40,8 +40,8 @@ static SmallVector<Use *> later_uses(GlobalVariable &global, CallInst &lookup) {
 static bool use_copy(CallInst &lookup, CallInst &last_lookup) {
   Value *array = getUnderlyingObject(lookup.getArgOperand(ITEM));
   auto *pointer = dyn_cast<LoadInst>(array);
-  auto *global = dyn_cast<GlobalVariable>(
-      pointer ? pointer->getPointerOperand()->stripPointerCasts() : array);
+  auto *global =
+      dyn_cast<GlobalVariable>(pointer ? pointer->getPointerOperand()->stripPointerCasts() : array);
   const SmallVector<Use *> uses = global ? later_uses(*global, last_lookup) : SmallVector<Use *>();
   if (uses.empty())
     return false;

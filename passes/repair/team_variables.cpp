@@ -4,9 +4,9 @@
 // memory that all can reach, and the region uses that one. The other copies are made and destroyed
 // as before, and add nothing to a teams reduction.
 //
-//   int count = 0;                       int own, *count = __ompwave_place_team_variable(&own, lds);
-//   parallel(body, {&count});      =>    *count = 0;
-//   reduce_teams({&count});              parallel(body, {__ompwave_from_first_thread(count)});
+//   int count = 0;                       int own, *count = __ompwave_place_team_variable(&own,
+//   lds); parallel(body, {&count});      =>    *count = 0; reduce_teams({&count}); parallel(body,
+//   {__ompwave_from_first_thread(count)});
 //                                        __ompwave_await_team();
 //                                        reduce_teams({count});
 #include "repair/callees.h"
@@ -29,9 +29,10 @@ static bool is_lastprivate_of_distribute(Instruction &variable) {
   const DominatorTree dominators(function);
   for (BasicBlock &test : function) {
     auto *branch = dyn_cast<BranchInst>(test.getTerminator());
-    auto *flag = branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition())
-                                                   : nullptr;
-    if (!flag || !match(flag->getOperand(0), m_Load(m_Specific(inits[0]->getArgOperand(INIT_IS_LAST)))))
+    auto *flag =
+        branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+    if (!flag ||
+        !match(flag->getOperand(0), m_Load(m_Specific(inits[0]->getArgOperand(INIT_IS_LAST)))))
       continue;
     auto is_variable = [&](Value *operand) { return getUnderlyingObject(operand) == &variable; };
     for (Instruction &instruction : instructions(function))
@@ -53,8 +54,8 @@ static bool holds_pointer(const Type *type) {
   return type->isPointerTy() || any_of(type->subtypes(), holds_pointer);
 }
 
-// The place in LDS, if the region may use it by name. OpenMPOpt would replace a pointer that it loads
-// from there by what the same thread stored in its own copy.
+// The place in LDS, if the region may use it by name. OpenMPOpt would replace a pointer that it
+// loads from there by what the same thread stored in its own copy.
 static Value *known_place(Value &own) {
   if (callee_name(own) != "__ompwave_place_team_variable")
     return nullptr;
@@ -91,7 +92,8 @@ static void pass_first_copies(CallInst &fork, ArrayRef<unsigned> captures) {
     Value *own = values.empty() ? builder.CreateLoad(pointer, capture) : origin_of(values[index]);
     Value *first = known_place(*own);
     builder.CreateStore(
-        first ? first : call_library(builder, "__ompwave_from_first_thread", pointer, {own}), capture);
+        first ? first : call_library(builder, "__ompwave_from_first_thread", pointer, {own}),
+        capture);
   }
   call_library(builder, "__ompwave_await_team", builder.getVoidTy(), {});
   builder.SetInsertPoint(fork.getNextNode());

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For `teams loop` on a line of its own, clang starts all threads of each team and emits the loop of
-// `distribute parallel for`, but with the body in place of the region. So every thread runs the
+// For `teams loop` on a line of its own, clang starts all threads of each team and emits the loop
+// of `distribute parallel for`, but with the body in place of the region. So every thread runs the
 // first iteration of each of its team's chunks, and nobody runs the others.
 //
 //   distribute_init(&first, &stride, ...);         first = this thread, or this team;
@@ -8,8 +8,8 @@
 //   for (i = first; i < n; i += stride)            for (i = first; i < n; i += stride)
 //     body(i);                                       body(i);
 //
-// A body that may need a team, to open a region, makes the kernel generic. The iterations then go to
-// the teams' main threads, as with `target teams loop`.
+// A body that may need a team, to open a region, makes the kernel generic. The iterations then go
+// to the teams' main threads, as with `target teams loop`.
 #include "repair/address_flow.h"
 #include "repair/callees.h"
 #include "repair/repairs.h"
@@ -88,8 +88,8 @@ static Function *wrapper_for(Function &body) {
   call_library(builder, "__kmpc_get_shared_variables", builder.getVoidTy(), {list});
   Value *captures = builder.CreateLoad(pointer, list);
   for (auto [index, parameter] : enumerate(drop_begin(body.args(), arguments.size())))
-    arguments.push_back(builder.CreateLoad(
-        parameter.getType(), builder.CreateConstGEP1_64(pointer, captures, index)));
+    arguments.push_back(builder.CreateLoad(parameter.getType(),
+                                           builder.CreateConstGEP1_64(pointer, captures, index)));
   builder.CreateCall(&body, arguments);
   return wrapper;
 }
@@ -114,13 +114,15 @@ static void share_out(CallInst &init, ArrayRef<Instruction *> steps, bool by_thr
     first = share.first;
     stride = share.stride;
   } else {
-    first = builder.CreateZExt(call_library(builder, "omp_get_team_num", builder.getInt32Ty(), {}), type);
-    stride = builder.CreateZExt(call_library(builder, "omp_get_num_teams", builder.getInt32Ty(), {}), type);
+    first = builder.CreateZExt(call_library(builder, "omp_get_team_num", builder.getInt32Ty(), {}),
+                               type);
+    stride = builder.CreateZExt(
+        call_library(builder, "omp_get_num_teams", builder.getInt32Ty(), {}), type);
   }
   // No index is negative, and none is the largest of its type.
   auto at_most_largest = [&](Value *value) {
-    return builder.CreateBinaryIntrinsic(Intrinsic::umin, value,
-                                         ConstantInt::get(type, type->getBitMask() >> (is_signed ? 1 : 0)));
+    return builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, value, ConstantInt::get(type, type->getBitMask() >> (is_signed ? 1 : 0)));
   };
   builder.CreateStore(at_most_largest(first), init.getArgOperand(INIT_LOWER));
   builder.CreateStore(at_most_largest(stride), init.getArgOperand(INIT_STRIDE));
@@ -130,8 +132,9 @@ static void share_out(CallInst &init, ArrayRef<Instruction *> steps, bool by_thr
 
   for (Instruction *step : steps) {
     builder.SetInsertPoint(step);
-    step->replaceAllUsesWith(builder.CreateBinaryIntrinsic(
-        is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat, step->getOperand(0), step->getOperand(1)));
+    step->replaceAllUsesWith(
+        builder.CreateBinaryIntrinsic(is_signed ? Intrinsic::sadd_sat : Intrinsic::uadd_sat,
+                                      step->getOperand(0), step->getOperand(1)));
     step->eraseFromParent();
   }
   Value *chunk = nullptr; // the size of the block

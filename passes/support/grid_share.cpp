@@ -6,7 +6,8 @@ namespace ompwave {
 
 GridShare::GridShare(IRBuilder<> &builder, Value *size, Value *last) {
   Value *lanes = call_library(builder, GROUP_LANES, builder.getInt32Ty(),
-                              {size, builder.CreateZExt(last, builder.getInt64Ty()), builder.getInt64(1), builder.getInt32(0)});
+                              {size, builder.CreateZExt(last, builder.getInt64Ty()),
+                               builder.getInt64(1), builder.getInt32(0)});
   first = builder.CreateTrunc(
       call_library(builder, "__ompwave_first_iteration", builder.getInt64Ty(), {size, lanes}),
       last->getType());

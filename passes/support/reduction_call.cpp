@@ -22,10 +22,12 @@ static Function *combiner_behind(Value &shuffle) {
 std::optional<ReductionCall> ReductionCall::of(CallInst &call) {
   if (callee_name(call) != TEAMS_REDUCE && callee_name(call) != PARALLEL_REDUCE)
     return std::nullopt;
-  Use *list = &call.getArgOperandUse(callee_name(call) == TEAMS_REDUCE ? TEAMS_LIST : PARALLEL_LIST);
+  Use *list =
+      &call.getArgOperandUse(callee_name(call) == TEAMS_REDUCE ? TEAMS_LIST : PARALLEL_LIST);
   Use *shuffle = &call.getArgOperandUse(list->getOperandNo() + 1);
   ReductionCall found = {
-      &call, list, shuffle, stored_list(**list, call), combiner_behind(**shuffle), nullptr, nullptr};
+      &call,   list,   shuffle, stored_list(**list, call), combiner_behind(**shuffle),
+      nullptr, nullptr};
   Value *test = nullptr;
   if (found.entries.empty() || !found.combiner ||
       !match(call.getParent()->getTerminator(), m_Br(m_Value(test), found.then, found.done)) ||

@@ -32,8 +32,9 @@ static void run_passes(Function &function, StringRef pipeline) {
 void promote_variables(Function &function) { run_passes(function, "sroa<preserve-cfg>"); }
 
 void simplify(Function &function) {
-  run_passes(function, "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,sroa,"
-                       "simplifycfg,adce,loop(loop-rotate),loop-mssa(licm),instsimplify,loop-simplify,lcssa");
+  run_passes(function,
+             "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,sroa,"
+             "simplifycfg,adce,loop(loop-rotate),loop-mssa(licm),instsimplify,loop-simplify,lcssa");
 }
 
 void merge_equal_values(Function &function) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// After clang 19, map(v->data[0:4]) no longer maps the pointer v->data, as OpenMP has it. The report
-// of the fault names the clause to add, and with that clause the program works.
+// After clang 19, map(v->data[0:4]) no longer maps the pointer v->data, as OpenMP has it. The
+// report of the fault names the clause to add, and with that clause the program works.
 //
 // REQUIRES: clang-22
 // RUN: %compile -g && not %t 2>&1 | FileCheck %s
@@ -17,7 +17,7 @@ int main(void) {
   int store[4] = {1, 2, 3, 4};
   struct vector whole = {store}, *v = &whole;
 #ifdef MENDED
-#pragma omp target map(v->data) map(v->data[0 : 4])
+#pragma omp target map(v->data) map(v -> data[0 : 4])
 #else
 #pragma omp target map(v->data[0 : 4])
 #endif

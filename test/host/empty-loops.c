@@ -11,9 +11,8 @@ static int ran;
 
 #define EMPTY(name, type, step)                                                                    \
   __attribute__((noinline)) static void name(type first, type last) {                              \
-    _Pragma("omp target teams distribute parallel for map(ran)")                                   \
-    for (type i = first; i < last; i += (step))                                                    \
-      ran = 1;                                                                                     \
+    _Pragma("omp target teams distribute parallel for map(ran)") for (type i = first; i < last;    \
+                                                                      i += (step)) ran = 1;        \
   }
 EMPTY(of_int, int, 1)
 EMPTY(of_long, long, 1)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Each of OpenMP 6.0's routines for a set of devices gives memory that the host and a kernel can use.
+// Each of OpenMP 6.0's routines for a set of devices gives memory that the host and a kernel can
+// use.
 //
 // REQUIRES: clang-22
 // RUN: %compile -fopenmp-version=60 && %t

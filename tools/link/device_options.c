@@ -5,7 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define AFTER_O0 "lto<O0>,forceattrs,always-inline,function(lower-constant-intrinsics,sccp),globaldce"
+#define AFTER_O0                                                                                   \
+  "lto<O0>,forceattrs,always-inline,function(lower-constant-intrinsics,sccp),globaldce"
 
 static const struct device_option {
   const char *option;
@@ -15,7 +16,7 @@ static const struct device_option {
   const char *unless_given;
   bool if_unoptimised; // only at -O0, as clang 19 says it
   enum { ANY_BUILD, WITH_PASSES, PLAIN } build;
-  bool overrides;      // what the user gave
+  bool overrides; // what the user gave
 } device_options[] = {
     // As in offload.cfg. A plain -mllvm there would reach the link too, but with a warning.
     {.option = "--offload-opt=-openmp-opt-shared-limit=40960"},
@@ -25,8 +26,11 @@ static const struct device_option {
     {.option = "--offload-opt=-enable-ipra=false"},
     // The AMD plugin adds up the frames behind a call through a pointer, as at -O0.
     // ptxas cannot read that list, and clang 19 has one set of options for both vendors.
-    {.option = "--offload-opt=-stack-size-section", .last_clang = 19, .unless_given = "--cuda-path="},
-    {.option = "--device-linker=amdgcn-amd-amdhsa=--plugin-opt=-stack-size-section", .first_clang = 20},
+    {.option = "--offload-opt=-stack-size-section",
+     .last_clang = 19,
+     .unless_given = "--cuda-path="},
+    {.option = "--device-linker=amdgcn-amd-amdhsa=--plugin-opt=-stack-size-section",
+     .first_clang = 20},
     // With -g and no -O, clang 19 would optimise code that has full debug information: ptxas
     // refuses it.
     {.option = "--opt-level=O0", .if_given = "--device-debug"},
@@ -38,9 +42,15 @@ static const struct device_option {
     {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
     // And it crashes on a function whose last call goes with the dead code that the back end itself
     // removes, as in an empty loop or behind abort(). So that code and those functions go earlier.
-    {.option = "--offload-opt=-passes=" AFTER_O0, .last_clang = 19, .if_unoptimised = true, .build = WITH_PASSES},
+    {.option = "--offload-opt=-passes=" AFTER_O0,
+     .last_clang = 19,
+     .if_unoptimised = true,
+     .build = WITH_PASSES},
     // Without the passes, so does clang's function for crossing waves, whose LDS no kernel has.
-    {.option = "--offload-opt=-passes=deadargelim,globaldce," AFTER_O0, .last_clang = 19, .if_unoptimised = true, .build = PLAIN},
+    {.option = "--offload-opt=-passes=deadargelim,globaldce," AFTER_O0,
+     .last_clang = 19,
+     .if_unoptimised = true,
+     .build = PLAIN},
     {.option = "--offload-opt=-force-remove-attribute=optnone",
      .last_clang = 19,
      .if_unoptimised = true},
@@ -60,13 +70,14 @@ static bool is_unoptimised(const struct words *given) {
   return level ? strcmp(level, "O0") == 0 : words_have(given, "--device-debug");
 }
 
-void add_device_options(int clang_version, bool has_passes, const struct words *given, struct words *before,
-                        struct words *after) {
+void add_device_options(int clang_version, bool has_passes, const struct words *given,
+                        struct words *before, struct words *after) {
   for (size_t i = 0; i < sizeof device_options / sizeof *device_options; i++) {
     const struct device_option *row = &device_options[i];
     if (clang_version < row->first_clang || (row->last_clang && clang_version > row->last_clang))
       continue;
-    if ((row->if_unoptimised && !is_unoptimised(given)) || row->build == (has_passes ? PLAIN : WITH_PASSES))
+    if ((row->if_unoptimised && !is_unoptimised(given)) ||
+        row->build == (has_passes ? PLAIN : WITH_PASSES))
       continue;
     if (row->unless_given && words_value(given, row->unless_given))
       continue;

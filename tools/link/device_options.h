@@ -6,8 +6,8 @@
 #include "toolchain.h"
 
 // Adds to what goes `before` the `given` arguments, where those override it, and `after` them.
-void add_device_options(int clang_version, bool has_passes, const struct words *given, struct words *before,
-                        struct words *after);
+void add_device_options(int clang_version, bool has_passes, const struct words *given,
+                        struct words *before, struct words *after);
 
 // Removes the option by which clang-N-plain.cfg asks for no passes, and tells whether it was there.
 bool take_refusal_of_passes(struct words *given);

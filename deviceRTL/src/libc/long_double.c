@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The arithmetic of x86's long double, on its bits, for passes/repair/long_double.cpp. A number has a
-// sign, 15 bits of exponent, and 64 digits. Results are rounded to nearest, as the host's are.
+// The arithmetic of x86's long double, on its bits, for passes/repair/long_double.cpp. A number has
+// a sign, 15 bits of exponent, and 64 digits. Results are rounded to nearest, as the host's are.
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -128,7 +128,8 @@ bits __ompwave_long_from_double(double x) {
 double __ompwave_long_to_double(bits x, int rounds_to_odd) {
   struct number a = unpack(x);
   int field = a.exponent + 63 + 1023, lost = field > 0 ? 11 : 12 - field;
-  uint64_t word = (uint64_t)(rounds_to_odd ? shift_down(a.digits, lost) : round_off(a.digits, lost));
+  uint64_t word =
+      (uint64_t)(rounds_to_odd ? shift_down(a.digits, lost) : round_off(a.digits, lost));
   if (field >= 0x7ff)
     word = UINT64_C(0x7ff) << 52 | (uint64_t)a.is_nan << 51;
   else if (field > 0)
@@ -136,8 +137,8 @@ double __ompwave_long_to_double(bits x, int rounds_to_odd) {
   return __builtin_bit_cast(double, word | (uint64_t)a.is_negative << 63);
 }
 
-// Within a few units of the last digit, and rounded right for a power of two. For x = m × 2^e, it is
-// e ln 2 + 2 atanh((m - 1) / (m + 1)).
+// Within a few units of the last digit, and rounded right for a power of two. For x = m × 2^e, it
+// is e ln 2 + 2 atanh((m - 1) / (m + 1)).
 bits __ompwave_long_log(bits x) {
   enum { LAST_TERM = 29 };
   const uint64_t root_of_two = UINT64_C(0xb504f333f9de6484);

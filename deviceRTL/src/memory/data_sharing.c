@@ -194,4 +194,6 @@ DEVICE NOINLINE void __ompwave_unshare(char *variable, size_t size) {
 }
 
 EXTERN NOINLINE void *__kmpc_alloc_shared(size_t size) { return __ompwave_share(size); }
-EXTERN NOINLINE void __kmpc_free_shared(void *pointer, size_t size) { __ompwave_unshare(pointer, size); }
+EXTERN NOINLINE void __kmpc_free_shared(void *pointer, size_t size) {
+  __ompwave_unshare(pointer, size);
+}

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Divides the index of a collapsed loop by the length of its inner loops, for passes/lower/collapse.cpp.
-// No numerator is above `last`, so most loops need only 32 bits.
+// Divides the index of a collapsed loop by the length of its inner loops, for
+// passes/lower/collapse.cpp. No numerator is above `last`, so most loops need only 32 bits.
 #include "target_impl.h"
 #include "workarounds/inlining.h"
 

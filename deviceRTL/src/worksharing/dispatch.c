@@ -241,16 +241,16 @@ EXTERN void __kmpc_dispatch_deinit(const struct ident *loc, int32_t gtid) {}
 #define DEFINE_DISPATCH(suffix, index, step)                                                       \
   DISPATCH_INIT(suffix, index, step) {                                                             \
     struct range all = {(uint64_t)lower, (uint64_t)upper};                                         \
-    __ompwave_note_last_iteration(false); \
+    __ompwave_note_last_iteration(false);                                                          \
     begin_loop(schedule, upper < lower ? NO_CHUNK : all, chunk);                                   \
   }                                                                                                \
   DISPATCH_NEXT(suffix, index, step) {                                                             \
     bool has_last;                                                                                 \
     struct range chunk = next_chunk(&has_last);                                                    \
-    if (chunk.first > chunk.last) \
-      return false; \
-    if (has_last) \
-      __ompwave_note_last_iteration(true); \
+    if (chunk.first > chunk.last)                                                                  \
+      return false;                                                                                \
+    if (has_last)                                                                                  \
+      __ompwave_note_last_iteration(true);                                                         \
     *lower = (index)chunk.first;                                                                   \
     *upper = (index)chunk.last;                                                                    \
     *is_last = has_last;                                                                           \

@@ -10,8 +10,8 @@ INLINE uint32_t in_groups(uint32_t slots, uint32_t size, uint32_t lanes) {
   return lanes > 1 && lanes == size ? slots == size : slots >> __builtin_ctz(lanes);
 }
 
-// The lanes for each of the iterations from 0 to `last`, whose inner loops are `length` long. That is
-// 0 if it varies, and 1 if there are none.
+// The lanes for each of the iterations from 0 to `last`, whose inner loops are `length` long. That
+// is 0 if it varies, and 1 if there are none.
 EXTERN_INLINE uint32_t __ompwave_group_lanes(uint32_t size, uint64_t last, uint64_t length,
                                              int32_t may_be_team) {
   enum { LENGTH_IF_UNKNOWN = 32, ROUNDS = 4, LONG_FOR_A_TEAM = 4 };
@@ -19,7 +19,8 @@ EXTERN_INLINE uint32_t __ompwave_group_lanes(uint32_t size, uint64_t last, uint6
     return 1;
   // With few iterations, lanes would else be idle.
   uint64_t spare = (uint64_t)team_count() * size >> (last ? 64 - __builtin_clzl(last) : 0);
-  if (may_be_team && (length ? length >= (uint64_t)size * (spare >= size ? 1 : LONG_FOR_A_TEAM) : spare >= size))
+  if (may_be_team &&
+      (length ? length >= (uint64_t)size * (spare >= size ? 1 : LONG_FOR_A_TEAM) : spare >= size))
     return size;
   uint64_t work = length ? length : LENGTH_IF_UNKNOWN;
   uint64_t wanted = __builtin_elementwise_max(work / ROUNDS, length ? MIN(spare, length) : spare);

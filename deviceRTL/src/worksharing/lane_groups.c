@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The lanes that share the inner loops of one iteration of a flat loop: a power of two within a wave,
-// or the whole block. All of a group make each call together. See passes/lower/lane_groups.cpp.
+// The lanes that share the inner loops of one iteration of a flat loop: a power of two within a
+// wave, or the whole block. All of a group make each call together. See
+// passes/lower/lane_groups.cpp.
 #include "workarounds/inlining.h"
 #include "worksharing/typed_values.h"
 
@@ -54,16 +55,18 @@ EXTERN_INLINE void __ompwave_reduce_in_group(word *own, word *other, uint32_t wo
 
 INLINE uint64_t magnitude(int64_t value) { return value < 0 ? -(uint64_t)value : (uint64_t)value; }
 
-// Whether two accesses, each of `size` bytes at `first + k * step`, can meet in different iterations.
-EXTERN_INLINE int32_t __ompwave_may_overlap(uint64_t last, uint64_t first, int64_t step, uint64_t size,
-                                            uint64_t other_first, int64_t other_step,
+// Whether two accesses, each of `size` bytes at `first + k * step`, can meet in different
+// iterations.
+EXTERN_INLINE int32_t __ompwave_may_overlap(uint64_t last, uint64_t first, int64_t step,
+                                            uint64_t size, uint64_t other_first, int64_t other_step,
                                             uint64_t other_size) {
   uint64_t reach = last * magnitude(step), other_reach = last * magnitude(other_step);
   uint64_t low = step < 0 ? first - reach : first;
   uint64_t other_low = other_step < 0 ? other_first - other_reach : other_first;
   bool are_apart = other_low - low >= reach + size && low - other_low >= other_reach + other_size;
-  bool are_interleaved = step == other_step && magnitude((int64_t)(first - other_first)) +
-                                                       __builtin_elementwise_max(size, other_size) <=
-                                                   magnitude(step);
+  bool are_interleaved =
+      step == other_step &&
+      magnitude((int64_t)(first - other_first)) + __builtin_elementwise_max(size, other_size) <=
+          magnitude(step);
   return !are_apart && !are_interleaved;
 }

@@ -8,8 +8,8 @@
 #include "worksharing/team_buffer.h"
 #include "worksharing/team_records.h"
 
-// In a kernel that clang made SPMD every thread has a copy of the team's variables, and in any other
-// only the main thread.
+// In a kernel that clang made SPMD every thread has a copy of the team's variables, and in any
+// other only the main thread.
 INLINE bool all_have_team_copies(void) {
   forbid_spmd_conversion();
   return is_spmd();

@@ -26,7 +26,8 @@ EXTERN_INLINE void __ompwave_end_team_array(LDS char *copy, uint32_t bytes, uint
   __kmpc_impl_aligned_barrier();
   for (uint32_t offset = thread_slot() * size; offset < bytes; offset += slot_count() * size) {
     LDS char *element = copy + offset;
-    if ((size == sizeof(uint32_t) ? *(LDS uint32_t *)element : *(LDS uint64_t *)element) != identity)
+    if ((size == sizeof(uint32_t) ? *(LDS uint32_t *)element : *(LDS uint64_t *)element) !=
+        identity)
       merge(original + offset, (void *)element);
   }
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For an element of an array of float _Complex, clang emits a 64-bit atomic operation that is aligned
-// to 4 bytes, which the back end cannot compile.
+// For an element of an array of float _Complex, clang emits a 64-bit atomic operation that is
+// aligned to 4 bytes, which the back end cannot compile.
 // REQUIRES: amdgpu, clang-22
 // UNSUPPORTED: passes
 // RUN: not %compile -Wno-atomic-alignment -latomic 2>&1 | FileCheck %s

@@ -30,8 +30,8 @@ static void visit_all(int layers, long rows, unsigned columns) {
 #if defined(__AMDGCN__) || defined(__NVPTX__)
 #pragma omp begin declare target
 unsigned long __ompwave_reciprocal(unsigned long divisor);
-unsigned long __ompwave_divide(unsigned long number, unsigned long divisor, unsigned long reciprocal,
-                               unsigned long last);
+unsigned long __ompwave_divide(unsigned long number, unsigned long divisor,
+                               unsigned long reciprocal, unsigned long last);
 #pragma omp end declare target
 #define QUOTIENT __ompwave_divide(number, divisor, __ompwave_reciprocal(divisor), last)
 #else
@@ -40,8 +40,19 @@ unsigned long __ompwave_divide(unsigned long number, unsigned long divisor, unsi
 
 // No test can run loops as long as these.
 static void divide_at_the_limits(void) {
-  const unsigned long values[] = {1, 2, 3, 7, 641, 1UL << 31, (1UL << 32) - 2, (1UL << 32) - 1, 1UL << 32,
-                                  6700417UL << 20, -1UL / 3, -1UL / 2, -2UL};
+  const unsigned long values[] = {1,
+                                  2,
+                                  3,
+                                  7,
+                                  641,
+                                  1UL << 31,
+                                  (1UL << 32) - 2,
+                                  (1UL << 32) - 1,
+                                  1UL << 32,
+                                  6700417UL << 20,
+                                  -1UL / 3,
+                                  -1UL / 2,
+                                  -2UL};
   enum { COUNT = sizeof values / sizeof *values };
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < COUNT * COUNT * COUNT; i++) {

@@ -78,7 +78,8 @@ static void no_region(int rows, double *sums) {
 
 static void check(int rows) {
   int *starts = calloc(rows + 1, sizeof *starts);
-  double *values = calloc((size_t)rows * LONGEST, sizeof *values), *sums = calloc(rows, sizeof *sums);
+  double *values = calloc((size_t)rows * LONGEST, sizeof *values),
+         *sums = calloc(rows, sizeof *sums);
   double total = 0;
   for (int row = 0; row < rows; row++) {
     starts[row + 1] = starts[row] + row * 11 % LONGEST;

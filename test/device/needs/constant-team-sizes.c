@@ -8,7 +8,9 @@
 
 #pragma omp begin declare target
 // No kernel that calls it is converted to SPMD.
-static void stay_generic(void) { omp_free(omp_alloc(4, omp_default_mem_alloc), omp_null_allocator); }
+static void stay_generic(void) {
+  omp_free(omp_alloc(4, omp_default_mem_alloc), omp_null_allocator);
+}
 
 static int count_in_critical(void) {
   int count = 0;

@@ -21,12 +21,12 @@ static void plain_loops(int *cells) {
 #pragma omp target teams distribute map(cells[ : 1000])
   for (int row = 0; row < 10; row++)
 #pragma omp parallel
-    {
-      int old = cells[100 * row];
+  {
+    int old = cells[100 * row];
 #pragma omp barrier
 #pragma omp masked
-      cells[100 * row] = old + 1;
-    }
+    cells[100 * row] = old + 1;
+  }
   EXPECT_EQ(cells[900], 901);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A thread may wait for another in a loop of the program's own. Loops that only retry keep their lanes.
+// A thread may wait for another in a loop of the program's own. Loops that only retry keep their
+// lanes.
 // REQUIRES: passes
 // RUN: %compile-and-run
 // RUN: %compile-O0-and-run

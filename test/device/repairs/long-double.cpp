@@ -30,7 +30,7 @@ template <typename Engine, typename Real> static void draw() {
 }
 
 int main() {
-  const double numbers[] = {0,      -0.0,     1,    -3,     0.1,      1e300,    -7e-310,
+  const double numbers[] = {0,      -0.0,    1,     -3,     0.1,      1e300,     -7e-310,
                             0x1p63, 1 / 3.0, 1e-20, 0x1p24, HUGE_VAL, -HUGE_VAL, NAN};
   constexpr int count = sizeof numbers / sizeof *numbers;
   static Results results[count * count];
@@ -43,7 +43,9 @@ int main() {
       const double got = results[i].values[k];
       const double wanted = expected.values[k];
       EXPECT_EQ(got == wanted ? std::signbit(got) == std::signbit(wanted) ? -1 : k
-                : std::isnan(got) && std::isnan(wanted) ? -1 : k, -1);
+                : std::isnan(got) && std::isnan(wanted) ? -1
+                                                        : k,
+                -1);
     }
   }
   draw<std::minstd_rand, double>();

@@ -19,7 +19,7 @@ struct Range {
     high = most > high ? most : high;
   }
 };
-#pragma omp declare reduction(widen : Range : omp_out.add(omp_in.low, omp_in.high))
+#pragma omp declare reduction(widen:Range : omp_out.add(omp_in.low, omp_in.high))
 
 template <typename T> __attribute__((noinline)) static void escape(T & /*variable*/) {}
 
