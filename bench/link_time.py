@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Times the link of programs with many small kernels, and checks that it grows with their number."""
+"""Times the link of programs with many kernels, and checks that it grows with their number."""
 
 import argparse
 import subprocess
@@ -62,10 +62,11 @@ def main() -> int:
     command = [f"clang-{options.clang}", f"--config={config}", "-O2", "-fopenmp",
                f"--offload-arch={options.arch}"]
     if options.kernels:
-        print(f"{options.kernels} kernels: {seconds_to_link(command, options.kernels, False):.1f} s")
+        seconds = seconds_to_link(command, options.kernels, False)
+        print(f"{options.kernels} kernels: {seconds:.1f} s")
         return 0
     few, many = (seconds_to_link(command, kernels, True) for kernels in (FEW, MANY))
-    print(f"{FEW} kernels and a task: {few:.1f} s; {MANY}: {many:.1f} s, {many / few:.1f} times that")
+    print(f"{FEW} kernels and a task: {few:.1f} s; {MANY}: {many:.1f} s, {many / few:.1f} times")
     return 0 if many <= MOST_GROWTH * few else 1
 
 

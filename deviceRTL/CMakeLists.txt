@@ -6,7 +6,8 @@ set(device_sources
   routines/affinity_format.c routines/allocators.c routines/device.c routines/display_env.c
   routines/dynamic_lds.c routines/error_directive.c routines/indirect_calls.c routines/ompx.c
   routines/team.c
-  libc/cxx.c libc/errno.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c
+  cxx/runtime.c
+  libc/errno.c libc/exit.c libc/malloc.c libc/output.c libc/printf.c
   libc/printf_length.c libc/wide_atomics.c
   regions/guards.c regions/hardware.c regions/kernel.c regions/parallel.c
   regions/team_variables.c
@@ -26,9 +27,10 @@ set(device_sources
 list(TRANSFORM device_sources PREPEND src/)
 # These need nothing of target_impl.h, so they are compiled once for all the chips of a vendor.
 set(portable_sources
-  complex_arithmetic.c ctype.c cxx_hash.c cxx_list.c cxx_objects.c cxx_tree.c decimal.c fortified.c
+  complex_arithmetic.c ctype.c decimal.c fortified.c
   long_double.c snprintf.c stdlib.c string_extras.c strings.c strtod.c strtol.c)
 list(TRANSFORM portable_sources PREPEND src/libc/)
+list(APPEND portable_sources src/cxx/hash.c src/cxx/list.c src/cxx/objects.c src/cxx/tree.c)
 # Fault: the link keeps these functions, and all that they call, in every program that has them. So
 # they are an image of their own, which it takes from the archive only if the program calls one.
 # Compilers: clang 19.

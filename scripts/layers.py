@@ -18,7 +18,7 @@ STACKS = [
      "plugins/common", "plugins", "include/ompwave"],
     ["tools/link", "libomptarget/images", "libomptarget/support", "plugins/common",
      "include/ompwave"],
-    ["deviceRTL/src/routines", "deviceRTL/src/libc", "deviceRTL/src/regions",
+    ["deviceRTL/src/routines deviceRTL/src/cxx", "deviceRTL/src/libc", "deviceRTL/src/regions",
      "deviceRTL/src/worksharing", "deviceRTL/src/sync", "deviceRTL/src/tasks",
      "deviceRTL/src/memory", "deviceRTL/src/core", "deviceRTL/src/workarounds",
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",

@@ -51,26 +51,6 @@ bool is_math_call(const CallBase &call) {
   return callee_name(call).starts_with("__ocml_") || callee_name(call).starts_with("__nv_");
 }
 
-bool move_to_stack(CallInst &variable) {
-  constexpr uint64_t LARGEST = 1024; // bytes
-  auto *size = dyn_cast<ConstantInt>(variable.getArgOperand(0));
-  if (!size || size->getZExtValue() > LARGEST)
-    return false;
-  Type *bytes = ArrayType::get(Type::getInt8Ty(variable.getContext()), size->getZExtValue());
-  Value *place = stack_variable(*variable.getFunction(), bytes, "unshared");
-  cast<AllocaInst>(place->stripPointerCasts())
-      ->setAlignment(std::max(Align(16), variable.getRetAlign().valueOrOne()));
-  for (User *user : make_early_inc_range(variable.users()))
-    if (callee_name(*user) == "__kmpc_free_shared") {
-      IRBuilder<>(cast<Instruction>(user)).CreateLifetimeEnd(place->stripPointerCasts());
-      cast<Instruction>(user)->eraseFromParent();
-    }
-  IRBuilder<>(&variable).CreateLifetimeStart(place->stripPointerCasts());
-  variable.replaceAllUsesWith(place);
-  variable.eraseFromParent();
-  return true;
-}
-
 void inline_users_functions(Function &function) {
   inline_calls(function,
                [](const CallInst &call) { return !is_math_call(call) && !call.isNoInline(); });

@@ -25,9 +25,6 @@ bool is_lowered_call(const CallBase &call);
 // A function of the vendor's mathematical library.
 bool is_math_call(const CallBase &call);
 
-// For a call of __kmpc_alloc_shared. False if the variable is too large.
-bool move_to_stack(CallInst &variable);
-
 // Inlines what the function calls, as far as the program allows it.
 void inline_users_functions(Function &function);
 

@@ -102,6 +102,23 @@ Functions sequential_functions(const Kernel &kernel) {
   return with_outlined_parts(*kernel.function);
 }
 
+Value *argument_for(Argument &parameter) {
+  const Function &function = *parameter.getParent();
+  const unsigned index = parameter.getArgNo();
+  if (!function.hasLocalLinkage() || !is_construct_part(function))
+    return nullptr;
+  for (User *user : parameter.getParent()->users()) {
+    auto *call = dyn_cast<CallInst>(user);
+    if (call && is_fork(*call)) {
+      const SmallVector<Value *> captures = stored_list(*call->getArgOperand(FORK_CAPTURES), *call);
+      return index >= 2 && index - 2 < captures.size() ? captures[index - 2] : nullptr;
+    }
+    if (call && call->getCalledFunction() == &function && !call->getFunction()->getName().ends_with("_wrapper"))
+      return call->getArgOperand(index);
+  }
+  return nullptr;
+}
+
 Function &code_of_region(const CallInst &fork) {
   Function &body = *entered_by(fork);
   for (Instruction &instruction : instructions(body))

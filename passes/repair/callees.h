@@ -28,6 +28,9 @@ bool is_unknown_call(const Instruction &instruction);
 // Whether it may order this thread's accesses with another's, other than in code that it enters.
 bool may_synchronise(const Instruction &instruction);
 
+// What the one call or fork of an outlined function passes for it. Null if that is not known.
+Value *argument_for(Argument &parameter);
+
 // The functions that hold a kernel's `target` and `teams` regions, outermost first.
 Functions sequential_functions(const Kernel &kernel);
 

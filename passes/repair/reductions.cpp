@@ -137,8 +137,11 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
 void repair_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (CallInst *call : calls_of(module, ANY_REDUCE)) {
     std::optional<ReductionCall> reduction = ReductionCall::of(*call);
-    if (!reduction)
+    if (!reduction) {
+      if (any_of(instructions(*call->getFunction()), [](Instruction &each) { return has_run_time_length(&each); }))
+        refuse(*call, "this reduction has an unknown form; give its sections one row and a constant length");
       continue;
+    }
     if (any_of(reduction->entries, has_run_time_length)) {
       remark(*call, "the copies of a section of run-time length lie on the heap");
       combine_in_place(*reduction, true);

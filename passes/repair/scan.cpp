@@ -10,6 +10,7 @@
 //   for (i ...) use(buffer[i]);                   for (i ...) use(buffer[i]);
 //   original = buffer[n - 1];                     __ompwave_end_scan(buffer, n);
 #include "repair/address_flow.h"
+#include "repair/callees.h"
 #include "repair/repairs.h"
 #include "support/remarks.h"
 #include "support/tidy.h"
@@ -43,19 +44,8 @@ static Value *source_of(Value *pointer) {
   if (auto *plain = dyn_cast<AddrSpaceCastInst>(pointer))
     pointer = plain->getPointerOperand();
   auto *parameter = dyn_cast<Argument>(pointer);
-  if (!parameter || !parameter->getParent()->hasLocalLinkage())
-    return pointer;
-  const unsigned index = parameter->getArgNo();
-  for (User *user : parameter->getParent()->users()) {
-    auto *call = dyn_cast<CallInst>(user);
-    if (call && is_fork(*call)) {
-      SmallVector<Value *> captures = stored_list(*call->getArgOperand(FORK_CAPTURES), *call);
-      return index >= 2 && index - 2 < captures.size() ? source_of(captures[index - 2]) : pointer;
-    }
-    if (call && !call->getFunction()->getName().ends_with("_wrapper"))
-      return source_of(call->getArgOperand(index));
-  }
-  return pointer;
+  Value *argument = parameter ? argument_for(*parameter) : nullptr;
+  return argument ? source_of(argument) : pointer;
 }
 
 // The last element is copied by loads and stores, or by memcpy.

@@ -139,7 +139,18 @@ static AllocaInst *copy_parameter(Argument &parameter, uint64_t size) {
   return copy;
 }
 
+// For AMD, clang 22 has a function return an object to an address on the stack, even if it has moved
+// the object elsewhere.
+static bool is_taken_for_stack(const Value *pointer) {
+  return any_of(pointer->users(), [](const User *user) {
+    return isa<AddrSpaceCastInst>(user) || (isa<GetElementPtrInst>(user) && is_taken_for_stack(user));
+  });
+}
+
 void repair_shared_variables(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (CallInst *variable : calls_of(module, "__kmpc_alloc_shared"))
+    if (is_taken_for_stack(variable))
+      move_to_stack(*variable, UINT64_MAX);
   Functions callers = callers_of_regions(module);
   callers.set_subtract(regions_and_spmd_kernels(module));
   // A variable that has moved would hide the addresses that it holds, so all are followed first.

@@ -6,6 +6,8 @@
 //   sum = 0;                                 unused = 0;
 //   for (i ...) sum += a[i];         =>      for (i ...) sum += a[i];
 //   sum = sum + sum;                         unused = unused + unused;
+//
+// The loop reaches a section through a pointer, which then leads to that other place.
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
 #include "support/remarks.h"
@@ -51,9 +53,11 @@ static Stretch start_of(Stretch before, const Value &counter) {
 }
 
 static bool is_whole(const Value *pointer, const Value &variable) {
-  if (const auto *element = dyn_cast<PHINode>(pointer))
-    return element->getIncomingValue(0)->stripPointerCasts() == &variable;
-  return pointer->stripPointerCasts() == &variable;
+  const auto *element = dyn_cast<PHINode>(pointer);
+  return (element && element->getNumIncomingValues() == 2 &&
+          isa<GetElementPtrInst>(element->getIncomingValue(1)) &&
+          cast<User>(element->getIncomingValue(1))->getOperand(0) == element) ||
+         pointer->stripPointerCasts() == &variable;
 }
 
 static bool points_into(const Value *pointer, const Value &variable) {
@@ -68,6 +72,7 @@ static bool uses(const Instruction &each, const Value &variable) {
                 [&](const Value *operand) { return points_into(operand, variable); });
 }
 
+// Only clang's own loops keep a pointer in a register before the optimiser has run.
 // Whether it is an array whose elements a loop of clang's goes through, a number, or the real part
 // of one.
 static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
@@ -104,13 +109,24 @@ static Stretch end_of(Stretch after, const CallInst &variable) {
   return {};
 }
 
+// For a section, clang works out where that starts in the original.
+static bool finds_section(const Instruction *each) {
+  const auto *element = dyn_cast<GetElementPtrInst>(each);
+  return isa<PtrToIntInst>(each) || (element && element->isInBounds() && any_of(element->users(), [](const User *user) {
+           return finds_section(cast<Instruction>(user));
+         }));
+}
+
 static void repair(CallInst &variable, Stretch start, Stretch body, Stretch after) {
   auto is_user = [&](const Instruction *each) { return uses(*each, variable); };
   auto is_update = [&](const Instruction *each) {
     return is_user(each) && each->mayWriteToMemory() && !each->isAtomic();
   };
   const Stretch end = end_of(after, variable);
-  if (end.empty() || none_of(start, is_update) || none_of(body, is_user))
+  if (end.empty() || none_of(start, is_update))
+    return;
+  const bool is_array = isa<StoreInst>(end.back()) && isa<PHINode>(end.back()->getOperand(1));
+  if (!is_array && none_of(body, is_user))
     return;
   const uint64_t size = cast<ConstantInt>(variable.getArgOperand(0))->getZExtValue();
   IRBuilder<> builder(start.front());
@@ -123,7 +139,8 @@ static void repair(CallInst &variable, Stretch start, Stretch body, Stretch afte
       (callee_name(**next).ends_with("D1Ev") || callee_name(**next).ends_with("D2Ev")))
     (*next)->setOperand(0, unused);
   for (Instruction *each : concat<Instruction *const>(start, end))
-    each->replaceUsesOfWith(&variable, unused);
+    if (!finds_section(each))
+      each->replaceUsesOfWith(&variable, unused);
   remark(*end.back(), "this simd reduction now keeps the value of its variable");
 }
 

@@ -57,6 +57,25 @@ Value *stack_variable(Function &function, Type *type, const Twine &name) {
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type, nullptr, name), builder.getPtrTy());
 }
 
+bool move_to_stack(CallInst &variable, uint64_t largest) {
+  auto *size = dyn_cast<ConstantInt>(variable.getArgOperand(0));
+  if (!size || size->getZExtValue() > largest)
+    return false;
+  Type *bytes = ArrayType::get(Type::getInt8Ty(variable.getContext()), size->getZExtValue());
+  Value *place = stack_variable(*variable.getFunction(), bytes, "unshared");
+  cast<AllocaInst>(place->stripPointerCasts())
+      ->setAlignment(std::max(Align(16), variable.getRetAlign().valueOrOne()));
+  for (User *user : make_early_inc_range(variable.users()))
+    if (callee_name(*user) == "__kmpc_free_shared") {
+      IRBuilder<>(cast<Instruction>(user)).CreateLifetimeEnd(place->stripPointerCasts());
+      cast<Instruction>(user)->eraseFromParent();
+    }
+  IRBuilder<>(&variable).CreateLifetimeStart(place->stripPointerCasts());
+  variable.replaceAllUsesWith(place);
+  variable.eraseFromParent();
+  return true;
+}
+
 GlobalVariable *lds_variable(Module &module, Type *type) {
   auto *variable =
       new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),

@@ -25,6 +25,9 @@ CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
 // A variable on the stack of `function`, as a plain pointer.
 Value *stack_variable(Function &function, Type *type, const Twine &name);
 
+// For a call of __kmpc_alloc_shared. False if the variable has more bytes, or a run-time length.
+bool move_to_stack(CallInst &variable, uint64_t largest = 1024);
+
 // A variable in LDS, which holds junk when a kernel starts.
 constexpr unsigned LDS_ADDRESS_SPACE = 3; // for both vendors
 GlobalVariable *lds_variable(Module &module, Type *type);

@@ -2,7 +2,7 @@
 // Runs LLVM's own utilities and passes on single functions.
 #include "support/tidy.h"
 
-#include "support/openmp_ir.h"
+#include "support/reduction_call.h"
 
 namespace ompwave {
 
@@ -38,7 +38,15 @@ void simplify(Function &function) {
 }
 
 void merge_equal_values(Function &function) {
+  // A mark keeps the test of each reduction's result apart from the branch that follows it.
+  SmallVector<WeakVH> marks;
+  for (CallInst *call : calls_of(function, ANY_REDUCE))
+    if (const std::optional<ReductionCall> reduction = ReductionCall::of(*call))
+      marks.emplace_back(IRBuilder<>(&*reduction->then->getFirstInsertionPt()).CreateIntrinsic(Intrinsic::sideeffect, ArrayRef<Type *>(), ArrayRef<Value *>()));
   run_passes(function, "sroa,early-cse<memssa>,simplifycfg,early-cse<memssa>,adce");
+  for (Value *mark : marks)
+    if (mark)
+      cast<Instruction>(mark)->eraseFromParent();
 }
 
 void drop_stack_marks(Function &function) {

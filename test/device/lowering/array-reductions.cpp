@@ -52,6 +52,15 @@ static void run_time_length(int length, int threads) {
   EXPECT_EQ(items, 3 * length);
 }
 
+static void several_rows() {
+  unsigned cells[5][2] = {};
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} each team has one copy of a reduced array
+#pragma omp target teams distribute parallel for reduction(+ : cells[1 : 4][ : 2])
+  for (int i = 0; i < 800; i++)
+    cells[1 + i % 4][i / 4 % 2]++;
+  EXPECT(cells[0][1] == 0 && cells[1][0] == 100 && cells[4][1] == 100);
+}
+
 static void beyond_lds() {
   static long bins[20000];
   // CHECK-DAG: :[[#@LINE+1]]:{{.*}} each team has one copy of a reduced array
@@ -75,6 +84,7 @@ int main() {
   run_time_length(1, 256);
   run_time_length(300, 33);
   run_time_length(5000, 128);
+  several_rows();
   beyond_lds();
   read_in_between();
   return finish_on_device();

@@ -49,6 +49,25 @@ static void objects_and_temporaries(int n) {
   }
 }
 
+struct Large {
+  int cells[40];
+};
+
+static Large large(int value) {
+  Large result = {};
+  result.cells[39] = value;
+  return result;
+}
+
+static int returned_and_shared(int n) {
+  const Large kept = large(n);
+  Large filled = large(1);
+#pragma omp parallel for
+  for (int i = 0; i < 39; i++)
+    filled.cells[i] = i;
+  return spread(kept.cells[39]) + filled.cells[38] + filled.cells[39];
+}
+
 static void lastprivate_array() {
   int last[4] = {0}, row;
 #pragma omp target teams distribute lastprivate(last, row) map(last, row) num_teams(2)
@@ -76,6 +95,8 @@ static void variables_of_teams_loop(int *cells, int n) {
 int main() {
   int cells[6 * 5];
   objects_and_temporaries(4);
+#pragma omp target
+  EXPECT_EQ(returned_and_shared(4), 79);
   lastprivate_array();
   variables_of_teams_loop(cells, 5);
   return finish_on_device();

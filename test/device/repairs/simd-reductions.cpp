@@ -52,6 +52,10 @@ static void arrays(int n) {
 #pragma omp loop bind(thread) reduction(+ : bins)
   for (int i = 0; i < n; i++)
     bins[0]++;
+#pragma omp simd reduction(+ : bins[1 : 2])
+  for (int i = 0; i < n; i++)
+    bins[2] += 10;
+  bins[2] -= 10 * n;
   EXPECT(bins[0] == 1U + n && bins[1] == 2U + n && bins[2] == 3U + 2 * n);
   EXPECT(bits[0][0] == 1 && bits[1][1] == 10);
 }
