@@ -30,7 +30,8 @@ set(portable_sources
   complex_arithmetic.c ctype.c decimal.c fortified.c
   long_double.c snprintf.c stdlib.c string_extras.c strings.c strtod.c strtol.c)
 list(TRANSFORM portable_sources PREPEND src/libc/)
-list(APPEND portable_sources src/cxx/hash.c src/cxx/list.c src/cxx/objects.c src/cxx/tree.c)
+list(APPEND portable_sources src/cxx/hash.c src/cxx/list.c src/cxx/objects.c src/cxx/tree.c
+  src/cxx/wide_strings.c)
 # Fault: the link keeps these functions, and all that they call, in every program that has them. So
 # they are an image of their own, which it takes from the archive only if the program calls one.
 # Compilers: clang 19.

@@ -27,8 +27,8 @@ foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
                         CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
   target_include_directories(${target} PRIVATE . "${PROJECT_SOURCE_DIR}/include")
   target_include_directories(${target} SYSTEM PRIVATE "${OMPWAVE_CLANG_${version}_LLVM_HEADERS}")
-  # Its own speed hardly counts, and no sanitizer's runtime is in the process that loads it.
-  target_compile_options(${target} PRIVATE -O1 -g0 -DNDEBUG -fno-rtti -fno-exceptions
+  # Its own speed counts for less than that of its build, and no sanitizer's runtime is in the process that loads it.
+  target_compile_options(${target} PRIVATE -O0 -g0 -DNDEBUG -fno-rtti -fno-exceptions
                                            -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)
   target_precompile_headers(${target} PRIVATE support/llvm.h)

@@ -42,7 +42,8 @@ static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bo
 static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
               repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,
-              repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables, repair_team_variables});
+              repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables,
+              repair_team_variables});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_kernels});
   add(steps, {repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_functions,

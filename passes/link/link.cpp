@@ -176,7 +176,22 @@ static void switch_off_openmp_opt(Module &module) {
       function.removeFnAttr(Attribute::NoInline);
 }
 
+// A compile could not see whether a function of another file opens a region.
+static void unshare_variables(Module &module) {
+  References references;
+  SmallVector<CallInst *> variables = calls_of(module, "__kmpc_alloc_shared");
+  erase_if(variables, [&](CallInst *variable) {
+    if (!variable->hasMetadata(MOVED_FOR_WORKERS))
+      return true;
+    const Globals reached = references.closure({variable->getFunction()});
+    return references.calls_pointers(reached) || has_named(reached, "__kmpc_parallel_");
+  });
+  for (CallInst *variable : variables)
+    move_to_stack(*variable, UINT64_MAX);
+}
+
 void prepare_kernels(Module &module, PassBuilder *builder) {
+  unshare_variables(module);
   const Globals waiting = record_needs(module);
   References references;
   std::vector<KernelModule> away;

@@ -87,6 +87,19 @@ private:
     });
   }
 
+  // What it depends on whether a counter of the loop moves on, if that is not every time.
+  const Value *step_condition(const Instruction &counter) const {
+    if (!isa<PHINode>(counter) || counter.getParent() != loop.getHeader() || !loop.getLoopLatch())
+      return nullptr;
+    Value *next = cast<PHINode>(counter).getIncomingValueForBlock(loop.getLoopLatch());
+    Value *condition = nullptr;
+    const bool is_conditional =
+        match(next, m_c_Add(m_Specific(&counter), m_ZExt(m_Value(condition)))) ||
+        match(next, m_Select(m_Value(condition), m_Specific(&counter), m_Value())) ||
+        match(next, m_Select(m_Value(condition), m_Value(), m_Specific(&counter)));
+    return is_conditional && condition->getType()->isIntegerTy(1) ? condition : nullptr;
+  }
+
   Change change_of(const Value *value) {
     const auto *each = dyn_cast<Instruction>(value);
     if (!each || !loop.contains(each))
@@ -94,7 +107,12 @@ private:
     // A value that is met again on the way to its own answer depends on itself.
     if (auto [entry, is_new] = known.try_emplace(each, Change::PROGRESS); !is_new)
       return entry->second;
-    Change change = derive(*each);
+    const Value *condition = step_condition(*each);
+    if (condition)
+      known[each] = Change::NONE;
+    Change change = !condition                               ? derive(*each)
+                    : change_of(condition) == Change::POLLED ? Change::POLLED
+                                                             : Change::PROGRESS;
     return known[each] = change;
   }
 
@@ -108,7 +126,7 @@ private:
         return Change::PROGRESS; // no other thread can write it
       return is_poll(each) || has_flush ? Change::POLLED : Change::NONE;
     }
-    if (each.mayReadOrWriteMemory())
+    if (each.mayReadOrWriteMemory() && !callee_name(each).starts_with("omp_get_"))
       return Change::PROGRESS;
     Change most = Change::NONE;
     for (const Value *operand : each.operand_values())
@@ -167,15 +185,50 @@ static Function *tidy_copy(Function &function, const SetVector<Function *> &poll
   return copy;
 }
 
+// Whether only thread 0 of a team comes there.
+static bool is_for_first_thread(const Instruction &place, const DominatorTree &dominators) {
+  return any_of(*place.getFunction(), [&](const BasicBlock &block) {
+    const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    const auto *test =
+        branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+    if (!test || !test->isEquality() || !match(test->getOperand(1), m_Zero()))
+      return false;
+    const StringRef name = callee_name(*test->getOperand(0));
+    const bool is_number = name == "omp_get_thread_num";
+    const unsigned side = is_number == (test->getPredicate() == ICmpInst::ICMP_EQ) ? 0 : 1;
+    return (is_number || name == "__kmpc_master" || name == "__kmpc_single") &&
+           dominators.dominates(BasicBlockEdge(&block, branch->getSuccessor(side)),
+                                place.getParent());
+  });
+}
+
+static bool may_be_polled(const Instruction &update) {
+  return any_of(instructions(*update.getFunction()), [&](const Instruction &each) {
+    return is_poll(each) &&
+           getUnderlyingObject(each.getOperand(0)) == getUnderlyingObject(update.getOperand(0));
+  });
+}
+
+// In a region where one thread of each team both polls and signals, teams wait for teams.
+static bool only_teams_wait(Function &function, const DominatorTree &dominators) {
+  return is_construct_part(function) &&
+         all_of(instructions(function), [&](const Instruction &each) {
+           return !(each.isAtomic() || each.isVolatile() || is_flush(each)) ||
+                  is_for_first_thread(each, dominators) ||
+                  (isa<AtomicRMWInst>(each) && !may_be_polled(each));
+         });
+}
+
 static bool spins(Function &function) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  return any_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
-    const Instruction *spin = Trip(*loop).find_spin();
-    if (spin)
-      remark(*spin, "this loop waits for another thread");
-    return spin != nullptr;
-  });
+  return !only_teams_wait(function, dominators) &&
+         any_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
+           const Instruction *spin = Trip(*loop).find_spin();
+           if (spin)
+             remark(*spin, "this loop waits for another thread");
+           return spin != nullptr;
+         });
 }
 
 Spins::Spins(Module &module) {

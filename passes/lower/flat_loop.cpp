@@ -115,7 +115,7 @@ bool flatten_combined_loop(const Kernel &kernel) {
   std::optional<StaticLoop> chunks = StaticLoop::of(*inits[0]);
   std::optional<Region> region = Region::of(*forks[0]);
   const char *why = chunks && region ? obstacle(kernel, *chunks, *region) : "its form is unknown";
-  if (why) {
+  if (!chunks || !region || why) {
     remark_missed(*inits[0], Twine("this loop runs as a parallel region for each chunk: ") + why);
     return false;
   }

@@ -11,7 +11,7 @@
 namespace ompwave {
 
 // Marks the loop of a worksharing construct, which unlike a simd loop promises no order at all.
-constexpr StringLiteral SHARED_LOOP = "llvm.loop.ompwave.shared";
+constexpr const char *SHARED_LOOP = "llvm.loop.ompwave.shared";
 
 bool has_independent_iterations(const Loop &loop);
 

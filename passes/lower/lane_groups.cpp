@@ -188,7 +188,8 @@ private:
         }
       }
     return !writer || (users.size() == 1 && birth &&
-                       (writer->contains(birth) || writer->getParentLoop()->contains(birth)));
+                       (findOptionMDForLoop(writer, SHARED_LOOP) ? writer->getParentLoop() : writer)
+                           ->contains(birth));
   }
 
   const char *classify(Instruction &each) {

@@ -100,48 +100,56 @@ static SmallVector<Instruction *> accesses_of(AllocaInst &copy) {
   return accesses;
 }
 
-// Also takes in the copies that are combined into this one.
+static bool collect(ReducedArray &array, AllocaInst &copy, const LoopInfo &loops);
+
+// Empty if the store is no update by the array's operator.
+static std::optional<Update> take_update(ReducedArray &array, StoreInst &store) {
+  auto update = update_ending_in(store);
+  return update && array.takes(update->second, store.getValueOperand()->getType())
+             ? std::optional(update->first)
+             : std::nullopt;
+}
+
+// For the loops that clear the copy, that combine another into it, and that update the original.
+static bool take_loop(ReducedArray &array, AllocaInst &copy, const ElementLoop &loop,
+                      const LoopInfo &loops) {
+  array.loops.push_back(loop);
+  if (!loop.source) {
+    if (&copy == array.copy)
+      array.start =
+          loops.getLoopFor(loop.store->getParent())->getLoopPredecessor()->getTerminator();
+    return isa<Constant>(loop.store->getValueOperand());
+  }
+  if (!take_update(array, *loop.store))
+    return false;
+  if (getUnderlyingObject(loop.target, 0) != &copy) {
+    array.original = loop.target;
+    return true;
+  }
+  auto *inner = dyn_cast<AllocaInst>(loop.source->stripPointerCasts());
+  array.inner_copies.emplace_back(inner, loop.target);
+  return inner && inner != &copy && collect(array, *inner, loops);
+}
+
 static bool collect(ReducedArray &array, AllocaInst &copy, const LoopInfo &loops) {
   const SmallVector<Instruction *> accesses = accesses_of(copy);
-  SmallPtrSet<Instruction *, 8> explained;
-  for (Instruction *access : accesses) {
-    const std::optional<ElementLoop> loop = element_loop_of(*access, loops);
-    auto *store = loop ? loop->store : dyn_cast<StoreInst>(access);
-    if (!store)
-      continue;
-    const bool is_outward = loop && getUnderlyingObject(loop->target, 0) != &copy;
-    if (loop && (is_outward ? &copy != array.copy : access != store)) {
-      explained.insert(access);
-      continue;
-    }
-    if (loop && !loop->source) {
-      if (!isa<Constant>(store->getValueOperand()))
+  SmallPtrSet<Instruction *, 8> unexplained(accesses.begin(), accesses.end());
+  for (Instruction *access : accesses)
+    if (const std::optional<ElementLoop> loop = element_loop_of(*access, loops)) {
+      const bool is_outward = getUnderlyingObject(loop->target, 0) != &copy;
+      if ((is_outward ? &copy == array.copy : access == loop->store) &&
+          !take_loop(array, copy, *loop, loops))
         return false;
-      if (&copy == array.copy)
-        array.start = loops.getLoopFor(store->getParent())->getLoopPredecessor()->getTerminator();
-    } else {
-      auto update = update_ending_in(*store);
-      if (!update || !array.takes(update->second, store->getValueOperand()->getType()))
+      unexplained.erase(access);
+    } else if (auto *store = dyn_cast<StoreInst>(access)) {
+      const std::optional<Update> update = take_update(array, *store);
+      if (!update)
         return false;
-      explained.insert(update->first.load);
-      if (!loop)
-        array.updates.push_back(update->first);
+      array.updates.push_back(*update);
+      unexplained.erase(store);
+      unexplained.erase(update->load);
     }
-    explained.insert(access);
-    if (!loop)
-      continue;
-    array.loops.push_back(*loop);
-    if (is_outward) {
-      array.original = loop->target;
-    } else if (loop->source) {
-      auto *inner = dyn_cast<AllocaInst>(loop->source->stripPointerCasts());
-      array.inner_copies.emplace_back(inner, loop->target);
-      if (!inner || inner == &copy || !collect(array, *inner, loops))
-        return false;
-    }
-  }
-  return !accesses.empty() &&
-         all_of(accesses, [&](Instruction *each) { return explained.contains(each); });
+  return !accesses.empty() && unexplained.empty();
 }
 
 std::optional<AtomicRMWInst::BinOp> atomic_form(Operation op, const Type &type) {

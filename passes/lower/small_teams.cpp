@@ -97,7 +97,7 @@ static const char *run_whole(CallInst &init) {
   if (Loop *chunks = own[0]->getParentLoop();
       chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
     return "its form is unknown";
-  addStringMetadataToLoop(own[0], SHARED_LOOP.data());
+  addStringMetadataToLoop(own[0], SHARED_LOOP);
   IRBuilder<> builder(&init);
   builder.CreateStore(builder.getInt32(1), init.getArgOperand(INIT_IS_LAST));
   init.eraseFromParent();
@@ -106,6 +106,8 @@ static const char *run_whole(CallInst &init) {
 
 static const char *lower(const Kernel &copy) {
   Function &function = *copy.function;
+  if (reaches_programs_lds(function))
+    return "it has a variable in the team's own memory";
   const char *why = inline_regions(function);
   if (why)
     return why;
@@ -122,6 +124,8 @@ static const char *lower(const Kernel &copy) {
       inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
   if (!loop || !loop->has_no_chunks())
     return "it has a dist_schedule clause with a size, or two forms";
+  if (!match(loop->step->getOperand(1), m_One()))
+    return "its threads share its iterations already";
   IRBuilder<> builder(inits[0]);
   loop->spread_over_grid(whole_team_size(builder));
   promote_variables(function);

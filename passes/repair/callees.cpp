@@ -113,7 +113,8 @@ Value *argument_for(Argument &parameter) {
       const SmallVector<Value *> captures = stored_list(*call->getArgOperand(FORK_CAPTURES), *call);
       return index >= 2 && index - 2 < captures.size() ? captures[index - 2] : nullptr;
     }
-    if (call && call->getCalledFunction() == &function && !call->getFunction()->getName().ends_with("_wrapper"))
+    if (call && call->getCalledFunction() == &function &&
+        !call->getFunction()->getName().ends_with("_wrapper"))
       return call->getArgOperand(index);
   }
   return nullptr;

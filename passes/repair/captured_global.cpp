@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A region takes a scalar `declare target` variable by value, but uses the global itself. Only a
-// reduction or lastprivate clause of a construct inside it gets that copy, and so its result is lost.
+// reduction or lastprivate clause of a construct inside it gets that copy, and so its result is
+// lost.
 //
 //   region(int total) {                       region(int) {
 //     for ... reduction(+ : own)      =>        for ... reduction(+ : own)
@@ -23,28 +24,34 @@ static SmallVector<StoreInst *> stores_to(Value &slot) {
   return stores;
 }
 
-// The global whose value clang has passed on, through stack slots and the functions that it outlined.
+// The global whose value clang has passed on, through stack slots and the functions that it
+// outlined.
 static GlobalVariable *global_behind(Value *value) {
   if (auto *number = dyn_cast<CastInst>(value))
     return global_behind(number->getOperand(0));
   if (auto *load = dyn_cast<LoadInst>(value)) {
     Value *place = load->getPointerOperand();
-    const SmallVector<StoreInst *> stores =
-        isa<AllocaInst>(place->stripPointerCasts()) ? stores_to(*place) : SmallVector<StoreInst *>();
-    const bool is_passed_on = stores.size() == 1 && stores[0]->getParent() == load->getParent() && stores[0]->comesBefore(load);
-    return is_passed_on ? global_behind(stores[0]->getValueOperand()) : dyn_cast<GlobalVariable>(place->stripPointerCasts());
+    const SmallVector<StoreInst *> stores = isa<AllocaInst>(place->stripPointerCasts())
+                                                ? stores_to(*place)
+                                                : SmallVector<StoreInst *>();
+    const bool is_passed_on = stores.size() == 1 && stores[0]->getParent() == load->getParent() &&
+                              stores[0]->comesBefore(load);
+    return is_passed_on ? global_behind(stores[0]->getValueOperand())
+                        : dyn_cast<GlobalVariable>(place->stripPointerCasts());
   }
   auto *parameter = dyn_cast<Argument>(value);
   Value *argument = parameter ? argument_for(*parameter) : nullptr;
   return argument ? global_behind(argument) : nullptr;
 }
 
-// Whether it runs only for the thread that has a reduction's result, or that ran the last iteration.
+// Whether it runs only for the thread that has a reduction's result, or that ran the last
+// iteration.
 static bool ends_construct(Instruction *write) {
   Function &function = *write->getFunction();
   const DominatorTree dominators(function);
   auto is_last_flag = [](const Value *flag) {
-    return any_of(flag->users(), [](const User *user) { return callee_name(*user).starts_with("__kmpc_"); });
+    return any_of(flag->users(),
+                  [](const User *user) { return callee_name(*user).starts_with("__kmpc_"); });
   };
   for (BasicBlock &block : function) {
     Value *tested = nullptr;
@@ -77,7 +84,8 @@ void repair_captured_globals(Module &module, ModuleAnalysisManager & /*analyses*
       writes.remove(first);
       if (writes.empty() || !all_of(writes, ends_construct))
         continue;
-      remark(*writes.front(), "this construct now updates a `declare target` variable, and not a copy");
+      remark(*writes.front(),
+             "this construct now updates a `declare target` variable, and not a copy");
       copy->replaceUsesWithIf(ConstantExpr::getPointerCast(global, copy->getType()), [&](Use &use) {
         return use.getUser() != first && !cast<Instruction>(use.getUser())->isLifetimeStartOrEnd();
       });

@@ -138,8 +138,11 @@ void repair_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (CallInst *call : calls_of(module, ANY_REDUCE)) {
     std::optional<ReductionCall> reduction = ReductionCall::of(*call);
     if (!reduction) {
-      if (any_of(instructions(*call->getFunction()), [](Instruction &each) { return has_run_time_length(&each); }))
-        refuse(*call, "this reduction has an unknown form; give its sections one row and a constant length");
+      if (any_of(instructions(*call->getFunction()),
+                 [](Instruction &each) { return has_run_time_length(&each); }))
+        refuse(
+            *call,
+            "this reduction has an unknown form; give its sections one row and a constant length");
       continue;
     }
     if (any_of(reduction->entries, has_run_time_length)) {

@@ -12,6 +12,14 @@ static bool is_plain(const Value &pointer) {
   return pointer.getType()->getPointerAddressSpace() == 0;
 }
 
+uint64_t size_of(const AllocaInst &variable) {
+  return variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getZero());
+}
+
+bool holds_pointer(const Type *type) {
+  return type->isPointerTy() || any_of(type->subtypes(), holds_pointer);
+}
+
 bool can_relocate(const AllocaInst &variable) {
   return variable.isStaticAlloca() &&
          (is_plain(variable) || all_of(variable.users(), [](const User *user) {
@@ -91,7 +99,7 @@ void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release) {
   SmallVector<Use *> old_uses(make_pointer_range(variable.uses()));
 
   IRBuilder<> builder(start_of_code(function));
-  const uint64_t bytes = *variable.getAllocationSize(function.getParent()->getDataLayout());
+  const uint64_t bytes = size_of(variable);
   Value *size = builder.getInt64(alignTo(bytes, variable.getAlign()));
   Value *place = make(builder, builder.CreateAddrSpaceCast(&variable, builder.getPtrTy()), size);
 
@@ -111,7 +119,7 @@ void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release) {
   }
 }
 
-static Value *allocate_shared(IRBuilder<> &builder, Value *size, Align alignment) {
+static CallInst *allocate_shared(IRBuilder<> &builder, Value *size, Align alignment) {
   CallInst *place = call_library(builder, "__kmpc_alloc_shared", builder.getPtrTy(), {size});
   place->addRetAttr(Attribute::getWithAlignment(builder.getContext(), alignment));
   return place;
@@ -162,7 +170,7 @@ static void move_array_off_stack(AllocaInst &array) {
   }
 }
 
-void move_off_stack(AllocaInst &variable) {
+void move_off_stack(AllocaInst &variable, bool is_for_workers) {
   if (!variable.isStaticAlloca()) {
     Function &function = *variable.getFunction();
     move_array_off_stack(variable);
@@ -172,7 +180,10 @@ void move_off_stack(AllocaInst &variable) {
   relocate(
       variable,
       [&](IRBuilder<> &builder, Value * /*old_place*/, Value *size) {
-        return allocate_shared(builder, size, variable.getAlign());
+        CallInst *place = allocate_shared(builder, size, variable.getAlign());
+        if (is_for_workers)
+          place->setMetadata(MOVED_FOR_WORKERS, MDNode::get(place->getContext(), {}));
+        return place;
       },
       free_shared);
 }

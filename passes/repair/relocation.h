@@ -11,12 +11,15 @@ namespace ompwave {
 using MakePlace = function_ref<Value *(IRBuilder<> &builder, Value *old_place, Value *size)>;
 using ReleasePlace = function_ref<void(IRBuilder<> &builder, Value *place, Value *size)>;
 
+uint64_t size_of(const AllocaInst &variable); // 0 if it is no constant
+bool holds_pointer(const Type *type);
+
 // False for a variable that must stay on the stack, or whose size is not a constant.
 bool can_relocate(const AllocaInst &variable);
 void relocate(AllocaInst &variable, MakePlace make, ReleasePlace release);
 
 // To where all threads of the team can reach it, with __kmpc_alloc_shared.
-void move_off_stack(AllocaInst &variable);
+void move_off_stack(AllocaInst &variable, bool is_for_workers = false);
 
 } // namespace ompwave
 

@@ -12,8 +12,8 @@ using Repair = void(Module &module, ModuleAnalysisManager &analyses);
 // On clang's own IR, in this order. The first makes it valid, and the last two get variables to
 // move from the others.
 Repair repair_reduction_functions, repair_atomics, repair_scans, repair_simd_reductions,
-    repair_teams_loops, repair_conditional_lastprivates, repair_captured_globals, repair_task_reductions_of_globals,
-    repair_shared_variables, repair_team_variables;
+    repair_teams_loops, repair_conditional_lastprivates, repair_captured_globals,
+    repair_task_reductions_of_globals, repair_shared_variables, repair_team_variables;
 
 // On what the lowerings have left. The link repeats the last two, for objects made without them.
 Repair repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_functions;

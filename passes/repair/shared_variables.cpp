@@ -59,11 +59,28 @@ static bool fetches_privates(Instruction *escape) {
          isa<Argument>(origin_of(call->getCalledOperand()));
 }
 
-static bool has_destructor(const Value &variable) {
-  return any_of(variable.users(), [](const User *user) {
-    return isa<AddrSpaceCastInst>(user)
-               ? has_destructor(*user)
-               : callee_name(*user).ends_with("D1Ev") || callee_name(*user).ends_with("D2Ev");
+// Whether a C++ function builds it in place, and it has room for its own address.
+static bool may_point_to_itself(const Value &pointer) {
+  return any_of(pointer.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    if (!call)
+      return isa<AddrSpaceCastInst, GetElementPtrInst>(use.getUser()) &&
+             may_point_to_itself(*use.getUser());
+    const Type *type =
+        call->isArgOperand(&use) ? call->getParamStructRetType(use.getOperandNo()) : nullptr;
+    return type && holds_pointer(type) &&
+           (call->isIndirectCall() || callee_name(*call).starts_with("_Z"));
+  });
+}
+
+// A temporary that is passed by value, for which the callee has to take care.
+static bool is_argument(const Value &pointer) {
+  return any_of(pointer.uses(), [](const Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    if (!call)
+      return isa<AddrSpaceCastInst>(use.getUser()) && is_argument(*use.getUser());
+    return use->getType()->getPointerAddressSpace() != 0 && !isa<IntrinsicInst>(call) &&
+           !call->paramHasAttr(use.getOperandNo(), Attribute::StructRet);
   });
 }
 
@@ -77,11 +94,11 @@ static CallInst *fork_with_workers(const AddressFlow &flow) {
 static bool must_move(AllocaInst &variable) {
   const AddressFlow flow = follow_address(variable);
   CallInst *fork = fork_with_workers(flow);
-  if (!can_relocate(variable) || flow.is_argument_list ||
+  if (!can_relocate(variable) || is_argument(variable) || flow.is_argument_list ||
       (!fork && all_of(flow.escapes, fetches_privates)))
     return false;
   // Such an object is made on the stack and then copied, which it may not survive.
-  if (flow.is_used_as_stack && has_destructor(variable) && !flow.escapes.empty()) {
+  if (flow.is_used_as_stack && !flow.escapes.empty() && may_point_to_itself(variable)) {
     if (fork)
       refuse(*fork, "this region cannot share an object that a function returned and that may "
                     "point to itself; declare it first, and assign it");
@@ -139,11 +156,12 @@ static AllocaInst *copy_parameter(Argument &parameter, uint64_t size) {
   return copy;
 }
 
-// For AMD, clang 22 has a function return an object to an address on the stack, even if it has moved
-// the object elsewhere.
+// For AMD, clang 22 has a function return an object to an address on the stack, even if it has
+// moved the object elsewhere.
 static bool is_taken_for_stack(const Value *pointer) {
   return any_of(pointer->users(), [](const User *user) {
-    return isa<AddrSpaceCastInst>(user) || (isa<GetElementPtrInst>(user) && is_taken_for_stack(user));
+    return isa<AddrSpaceCastInst>(user) ||
+           (isa<GetElementPtrInst>(user) && is_taken_for_stack(user));
   });
 }
 
@@ -167,7 +185,7 @@ void repair_shared_variables(Module &module, ModuleAnalysisManager & /*analyses*
   for (auto [parameter, size] : parameters)
     moving.push_back(copy_parameter(*parameter, size));
   for (AllocaInst *variable : moving)
-    move_off_stack(*variable);
+    move_off_stack(*variable, true);
 }
 
 } // namespace ompwave

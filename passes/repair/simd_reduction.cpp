@@ -112,9 +112,10 @@ static Stretch end_of(Stretch after, const CallInst &variable) {
 // For a section, clang works out where that starts in the original.
 static bool finds_section(const Instruction *each) {
   const auto *element = dyn_cast<GetElementPtrInst>(each);
-  return isa<PtrToIntInst>(each) || (element && element->isInBounds() && any_of(element->users(), [](const User *user) {
-           return finds_section(cast<Instruction>(user));
-         }));
+  return isa<PtrToIntInst>(each) ||
+         (element && element->isInBounds() && any_of(element->users(), [](const User *user) {
+            return finds_section(cast<Instruction>(user));
+          }));
 }
 
 static void repair(CallInst &variable, Stretch start, Stretch body, Stretch after) {

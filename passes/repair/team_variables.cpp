@@ -50,10 +50,6 @@ static Constant *new_lds(Module &module, uint64_t size, Align alignment) {
   return ConstantExpr::getAddrSpaceCast(lds, PointerType::getUnqual(module.getContext()));
 }
 
-static bool holds_pointer(const Type *type) {
-  return type->isPointerTy() || any_of(type->subtypes(), holds_pointer);
-}
-
 // The place in LDS, if the region may use it by name. OpenMPOpt would replace a pointer that it
 // loads from there by what the same thread stored in its own copy.
 static Value *known_place(Value &own) {
@@ -66,7 +62,7 @@ static Value *known_place(Value &own) {
 
 static void move_first_copy(AllocaInst &variable, uint64_t &free_lds) {
   Module &module = *variable.getModule();
-  const uint64_t bytes = *variable.getAllocationSize(module.getDataLayout());
+  const uint64_t bytes = size_of(variable);
   const bool fits = bytes <= free_lds;
   free_lds -= fits ? bytes : 0;
   relocate(

@@ -60,7 +60,8 @@ static bool is_updated_atomically(Instruction *variable) {
 }
 
 static bool suits_all_threads(const Kernel &kernel) {
-  return none_of(functions_under(*kernel.function),
+  return !reaches_programs_lds(*kernel.function) &&
+         none_of(functions_under(*kernel.function),
                  [](Function *callee) { return any_of(instructions(*callee), may_need_team); }) &&
          none_of(sequential_functions(kernel), [](Function *function) {
            return any_of(variables_of(*function), is_updated_atomically);

@@ -84,6 +84,28 @@ GlobalVariable *lds_variable(Module &module, Type *type) {
   return variable;
 }
 
+bool reaches_programs_lds(Function &function) {
+  SetVector<Value *> constants;
+  constants.insert(&function);
+  auto note_operands = [&](User &user) {
+    for (Value *operand : user.operands())
+      if (isa_and_present<GlobalValue, ConstantExpr>(operand))
+        constants.insert(operand);
+  };
+  for (size_t i = 0; i < constants.size(); i++) {
+    auto *variable = dyn_cast<GlobalVariable>(constants[i]);
+    if (variable && variable->getAddressSpace() == LDS_ADDRESS_SPACE &&
+        !variable->getName().starts_with("ompwave.") &&
+        !variable->getName().starts_with("__openmp_"))
+      return true;
+    if (auto *code = dyn_cast<Function>(constants[i]))
+      for_each(instructions(*code), note_operands);
+    else
+      note_operands(*cast<User>(constants[i]));
+  }
+  return false;
+}
+
 GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value) {
   auto *record = cast<GlobalVariable>(
       kernel.getParent()->getOrInsertGlobal((kernel.getName() + suffix).str(), value->getType()));
@@ -107,8 +129,10 @@ void set_nvptx_property(Function &kernel, StringRef name, uint32_t value) {
       {subject, key, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value))});
   NamedMDNode &list = *kernel.getParent()->getOrInsertNamedMetadata(ANNOTATIONS);
   for (auto [index, old] : enumerate(list.operands()))
-    if (old->getOperand(0) == subject && old->getOperand(1) == key)
-      return list.setOperand(index, property);
+    if (old->getOperand(0) == subject && old->getOperand(1) == key) {
+      list.setOperand(index, property);
+      return;
+    }
   list.addOperand(property);
 }
 

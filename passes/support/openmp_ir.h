@@ -25,12 +25,18 @@ CallInst *call_library(IRBuilder<> &builder, StringRef name, Type *result,
 // A variable on the stack of `function`, as a plain pointer.
 Value *stack_variable(Function &function, Type *type, const Twine &name);
 
+// Marks a call of __kmpc_alloc_shared that is needed only if its function leads to a fork.
+constexpr StringLiteral MOVED_FOR_WORKERS = "ompwave.for.workers";
+
 // For a call of __kmpc_alloc_shared. False if the variable has more bytes, or a run-time length.
 bool move_to_stack(CallInst &variable, uint64_t largest = 1024);
 
 // A variable in LDS, which holds junk when a kernel starts.
 constexpr unsigned LDS_ADDRESS_SPACE = 3; // for both vendors
 GlobalVariable *lds_variable(Module &module, Type *type);
+
+// Whether it, or a function that it calls, names a variable that the program has put in LDS.
+bool reaches_programs_lds(Function &function);
 
 // A constant that the host can read, named after the kernel.
 GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value);

@@ -42,7 +42,9 @@ void merge_equal_values(Function &function) {
   SmallVector<WeakVH> marks;
   for (CallInst *call : calls_of(function, ANY_REDUCE))
     if (const std::optional<ReductionCall> reduction = ReductionCall::of(*call))
-      marks.emplace_back(IRBuilder<>(&*reduction->then->getFirstInsertionPt()).CreateIntrinsic(Intrinsic::sideeffect, ArrayRef<Type *>(), ArrayRef<Value *>()));
+      marks.emplace_back(
+          IRBuilder<>(&*reduction->then->getFirstInsertionPt())
+              .CreateIntrinsic(Intrinsic::sideeffect, ArrayRef<Type *>(), ArrayRef<Value *>()));
   run_passes(function, "sroa,early-cse<memssa>,simplifycfg,early-cse<memssa>,adce");
   for (Value *mark : marks)
     if (mark)

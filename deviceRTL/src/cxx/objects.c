@@ -10,6 +10,8 @@
 
 CONSTANT(size_t, _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE4nposE, SIZE_MAX)
 CONSTANT(size_t, _ZNSt17basic_string_viewIcSt11char_traitsIcEE4nposE, SIZE_MAX)
+CONSTANT(size_t, _ZNSt7__cxx1112basic_stringIwSt11char_traitsIwESaIwEE4nposE, SIZE_MAX)
+CONSTANT(size_t, _ZNSt17basic_string_viewIwSt11char_traitsIwEE4nposE, SIZE_MAX)
 
 // Each name has its length in front, as in a symbol.
 // clang-format off
@@ -21,6 +23,10 @@ CONSTANT(size_t, _ZNSt17basic_string_viewIcSt11char_traitsIcEE4nposE, SIZE_MAX)
 #define CUSTOMISATION_POINTS(X)                                                                    \
   X(5begin) X(6cbegin) X(5cdata) X(4cend) X(7crbegin) X(5crend) X(4data) X(5empty) X(3end)         \
   X(9iter_move) X(9iter_swap) X(6rbegin) X(4rend) X(4size) X(5ssize) X(4swap)
+#define ORDERS(X) \
+  X(30compare_partial_order_fallback) X(29compare_strong_order_fallback) \
+  X(27compare_weak_order_fallback) X(13partial_order) X(12strong_order) X(10weak_order)
+#define ELEMENTS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 #define VIEWS(X)                                                                                   \
   X(3all) X(6common) X(7counted) X(4drop) X(10drop_while) X(6filter) X(4iota) X(4join) X(4keys)    \
   X(10lazy_split) X(7reverse) X(6single) X(5split) X(4take) X(10take_while) X(9transform)          \
@@ -52,10 +58,34 @@ CONSTANT(size_t, _ZNSt17basic_string_viewIcSt11char_traitsIcEE4nposE, SIZE_MAX)
 #define IN_VIEWS(name) IN_RANGES(5views##name)
 // libstdc++ 14 renamed their inline namespace.
 #define IN_INLINE_NAMESPACE(name) IN_RANGES(6__cust##name) IN_RANGES(4_Cpo##name)
+#define IN_ORDERS(name)                                                                            \
+  CONSTANT(char, _ZNSt9__cmp_alg##name##E, 0) CONSTANT(char, _ZNSt4_Cpo##name##E, 0)
+#define IN_ELEMENTS(index) IN_VIEWS(8elementsILm##index##EE)
 
+ORDERS(IN_ORDERS)
+ELEMENTS(IN_ELEMENTS)
 TAGS(IN_STD)
 PLACEHOLDERS(IN_PLACEHOLDERS)
 CUSTOMISATION_POINTS(IN_INLINE_NAMESPACE)
 VIEWS(IN_VIEWS)
 ALGORITHMS(IN_RANGES)
 CONSTANT(char, _ZNSt8__detail11__synth3wayE, 0)
+
+// <numbers> has each as a double, and as a template.
+#define NUMBER(name, template, value)                                                              \
+  CONSTANT(double, _ZNSt7numbers##name##E, value)                                                  \
+  CONSTANT(double, _ZNSt7numbers##template##IdEE, value)                                           \
+  CONSTANT(float, _ZNSt7numbers##template##IfEE, value##F)
+NUMBER(1e, 3e_v, 2.71828182845904523536)
+NUMBER(5log2e, 7log2e_v, 1.44269504088896340736)
+NUMBER(6log10e, 8log10e_v, 0.43429448190325182765)
+NUMBER(2pi, 4pi_v, 3.14159265358979323846)
+NUMBER(6inv_pi, 8inv_pi_v, 0.31830988618379067154)
+NUMBER(10inv_sqrtpi, 12inv_sqrtpi_v, 0.56418958354775628695)
+NUMBER(3ln2, 5ln2_v, 0.69314718055994530942)
+NUMBER(4ln10, 6ln10_v, 2.30258509299404568402)
+NUMBER(5sqrt2, 7sqrt2_v, 1.41421356237309504880)
+NUMBER(5sqrt3, 7sqrt3_v, 1.73205080756887729353)
+NUMBER(9inv_sqrt3, 11inv_sqrt3_v, 0.57735026918962576451)
+NUMBER(6egamma, 8egamma_v, 0.57721566490153286061)
+NUMBER(3phi, 5phi_v, 1.61803398874989484820)

@@ -58,7 +58,7 @@ static void expect_schedules(void) {
   for (int i = 0; i < N; i++)
     EXPECT_EQ(omp_get_team_num(), i / 7 % 3);
 
-  // CHECK-DAG: flat-loops.c:[[@LINE+1]]:{{.*}} it has a schedule clause
+  // CHECK-DAG: flat-loops.c:[[@LINE+1]]:{{.*}} its schedule has chunks
 #pragma omp target teams distribute parallel for num_teams(1) thread_limit(64) schedule(static, 4)
   for (int i = 0; i < 64; i++)
     EXPECT_EQ(omp_get_thread_num(), i / 4);

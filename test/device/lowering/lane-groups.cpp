@@ -114,6 +114,16 @@ static void local_array(int columns) {
     results[row] = cells[row] + cells[columns - 1];
   }
   EXPECT_EQ(results[4], 3 + columns);
+#pragma omp target teams distribute parallel for map(sums)
+  for (int row = 0; row < 1; row++) {
+    int cells[100];
+#pragma omp simd
+    for (int k = 0; k < columns; k++) {
+      cells[k] = sums[k] + 3 * k;
+      sums[k] = cells[k] - cells[k > 0 ? k - 1 : 0];
+    }
+  }
+  EXPECT(sums[1] == 3 && sums[columns - 1] == 3);
 }
 
 int main() {

@@ -76,6 +76,21 @@ static void no_region(int rows, double *sums) {
   EXPECT(last == rows - 1 && sums[last] == rows);
 }
 
+static void array_of_the_team(int rows, double *sums) {
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} has a whole team: it has a variable in the team's own memory
+#pragma omp target teams distribute map(sums[ : rows])
+  for (int row = 0; row < rows; row++) {
+    int cells[8];
+#pragma omp allocate(cells) allocator(omp_pteam_mem_alloc)
+#pragma omp parallel for
+    for (int k = 0; k < 8; k++)
+      cells[k] = row + k;
+    sums[row] = cells[row % 8];
+  }
+  for (int row = 0; row < rows; row++)
+    EXPECT(sums[row] == row + row % 8);
+}
+
 static void check(int rows) {
   int *starts = calloc(rows + 1, sizeof *starts);
   double *values = calloc((size_t)rows * LONGEST, sizeof *values),
@@ -90,6 +105,7 @@ static void check(int rows) {
   EXPECT(two_regions(rows, starts, values, sums) == 2 * total);
   in_order(rows, sums);
   no_region(rows, sums);
+  array_of_the_team(rows, sums);
   free(starts), free(values), free(sums);
 }
 

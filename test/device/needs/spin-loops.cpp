@@ -68,6 +68,37 @@ static void own_locks() {
   EXPECT(counts[0] == MANY && counts[1] == MANY);
 }
 
+static void wait_for_all() {
+  int done[THREADS] = {0}, count = 0;
+#pragma omp target parallel num_threads(THREADS) map(done, count)
+  {
+    const int me = omp_get_thread_num();
+    for (int j = omp_get_num_threads() - 1 - me, k = 0; k < j;)
+      k += __atomic_load_n(&done[k], __ATOMIC_ACQUIRE) != 0 ? 1 : 0;
+    count++;
+    __atomic_store_n(&done[omp_get_num_threads() - 1 - me], 1, __ATOMIC_RELEASE);
+  }
+  EXPECT_EQ(count, THREADS);
+}
+
+static void teams_take_turns() {
+  int turn = 0, threads = 0;
+#pragma omp target teams num_teams(2) thread_limit(MANY) map(turn, threads)
+#pragma omp parallel num_threads(MANY)
+  {
+    if (omp_get_thread_num() == 0)
+      while (__atomic_load_n(&turn, __ATOMIC_ACQUIRE) != omp_get_team_num()) {
+      }
+#pragma omp barrier
+#pragma omp atomic
+    threads++;
+#pragma omp barrier
+#pragma omp master
+    __atomic_store_n(&turn, omp_get_team_num() + 1, __ATOMIC_RELEASE);
+  }
+  EXPECT_EQ(threads, 2 * MANY);
+}
+
 static void only_retries() {
   int most = 0, next = 0, table[2 * MANY] = {0}, threads = 0;
   double product = 1;
@@ -92,6 +123,8 @@ int main() {
   take_turns();
   wait_with_flush();
   own_locks();
+  wait_for_all();
+  teams_take_turns();
   only_retries();
   return finish_on_device();
 }
