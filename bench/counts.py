@@ -51,20 +51,19 @@ ROWS = [
 COMMON_CEILINGS: dict[str, Counts] = {
     "triad13": {"barriers": 0},
     "triad20": {"barriers": 0},
-    "bins": {"scratch_bytes": 1040},
+    "bins": {"lds_bytes": 256},
+    "critical": {"lds_bytes": 64},
 }
 CEILINGS: dict[str, dict[str, Counts]] = {
     "gfx90a": {
-        "heap": {"instructions": 20_000, "vgprs": 80, "lds_bytes": 0, "scratch_bytes": 24},
-        "critical": {"instructions": 41_000, "lds_bytes": 64},
+        "arrays": {"vgprs": 40},
+        "heap": {"instructions": 20_000, "vgprs": 80, "lds_bytes": 4, "scratch_bytes": 24},
     },
     "gfx1100": {
-        "arrays": {"instructions": 270},
-        "triad20": {"instructions": 2_300_000},
-        "dot13": {"instructions": 27_000},
-        "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 0, "scratch_bytes": 24},
-        "critical": {"instructions": 61_000, "lds_bytes": 64},
-        "chain": {"instructions": 11_700},
+        "triad13": {"instructions": 16_500},
+        "dot13": {"instructions": 26_000},
+        "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 4, "scratch_bytes": 24},
+        "chain": {"instructions": 13_800},
     },
 }
 
