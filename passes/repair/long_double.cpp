@@ -5,6 +5,7 @@
 //   x * y     =>     __ompwave_long_multiply(bits of x, bits of y)
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
+#include "support/tidy.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 
@@ -141,6 +142,12 @@ private:
 } // namespace
 
 void repair_long_doubles(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  // NVIDIA's back end cannot pass the type to a function.
+  if (Triple(module.getTargetTriple()).isNVPTX())
+    for (Function &function : module)
+      inline_calls(function, [](const CallInst &call) {
+        return is_long(&call) || any_of(call.args(), is_long);
+      });
   for (Function &function : module)
     for (Instruction &each : make_early_inc_range(instructions(function))) {
       if (each.getNumOperands() == 0 || (!is_long(&each) && !is_long(each.getOperand(0))))

@@ -46,7 +46,7 @@ static bool is_lastprivate_of_distribute(Instruction &variable) {
 static Constant *new_lds(Module &module, uint64_t size, Align alignment) {
   GlobalVariable *lds =
       lds_variable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), size));
-  lds->setAlignment(alignment);
+  lds->setAlignment(std::max(alignment, Align(16))); // a reduction moves 8 bytes at a time
   return ConstantExpr::getAddrSpaceCast(lds, PointerType::getUnqual(module.getContext()));
 }
 

@@ -52,6 +52,14 @@
 #define __builtin_logf(x) __OMPWAVE_FLOAT(log)(x)
 #define __builtin_log10f(x) __OMPWAVE_FLOAT(log10)(x)
 #define __builtin_log2f(x) __OMPWAVE_FLOAT(log2)(x)
+#define __builtin_lrint(x) ((long)__OMPWAVE_DOUBLE(llrint)(x))
+#define __builtin_lrintf(x) ((long)__OMPWAVE_FLOAT(llrint)(x))
+#define __builtin_llrint(x) __OMPWAVE_DOUBLE(llrint)(x)
+#define __builtin_llrintf(x) __OMPWAVE_FLOAT(llrint)(x)
+#define __builtin_lround(x) ((long)__OMPWAVE_DOUBLE(llround)(x))
+#define __builtin_lroundf(x) ((long)__OMPWAVE_FLOAT(llround)(x))
+#define __builtin_llround(x) __OMPWAVE_DOUBLE(llround)(x)
+#define __builtin_llroundf(x) __OMPWAVE_FLOAT(llround)(x)
 #endif
 
 #endif

@@ -69,7 +69,12 @@ EXTERN_OPAQUE void __kmpc_barrier_simple_generic(const struct ident *loc, int32_
   __kmpc_impl_barrier();
 }
 
-EXTERN void __kmpc_flush(const struct ident *loc) { __kmpc_impl_fence(SCOPE_DEVICE); }
+// A lane that polls a plain variable behind a flush would never give way to the others of its wave.
+EXTERN void __kmpc_flush(const struct ident *loc) {
+  __kmpc_impl_fence(SCOPE_DEVICE);
+  if (LANES_ADVANCE_INDEPENDENTLY)
+    __kmpc_impl_pause();
+}
 
 // The one thread of a team has nobody to tell.
 EXTERN int32_t __kmpc_cancel(const struct ident *loc, int32_t gtid, int32_t construct) {

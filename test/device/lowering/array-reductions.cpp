@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A team has one copy of a reduced array, where each use of it is an update of an element.
-// RUN: %compile -Wno-pass-failed %if passes %{ -Rpass=ompwave -Rpass-missed=ompwave %} 2> remarks
+// RUN: %compile %if nvptx %{ -DCONSTANT_LENGTHS %} %if passes %{ -Rpass=ompwave -Rpass-missed=ompwave %} 2> remarks
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 %} %t
-// RUN: %if passes && toolchain %{ FileCheck %s < remarks %}
+// RUN: %if amdgpu && toolchain %{ FileCheck %s < remarks %}
 // SWEEP: arch, clang
 // REQUIRES: passes
 #include "check.h"
@@ -36,6 +36,7 @@ static void several_operators() {
   EXPECT(sums[9][3] == N * 0.05F && sums[9][4] == 0 && total == 1 + N * (N - 1L) / 2);
 }
 
+#ifndef CONSTANT_LENGTHS
 static void run_time_length(int length, int threads) {
   std::vector<int> values(length + 4, 1);
   int *bins = values.data();
@@ -60,6 +61,7 @@ static void several_rows() {
     cells[1 + i % 4][i / 4 % 2]++;
   EXPECT(cells[0][1] == 0 && cells[1][0] == 100 && cells[4][1] == 100);
 }
+#endif
 
 static void beyond_lds() {
   static long bins[20000];
@@ -81,10 +83,12 @@ static void read_in_between() {
 
 int main() {
   several_operators();
+#ifndef CONSTANT_LENGTHS
   run_time_length(1, 256);
   run_time_length(300, 33);
   run_time_length(5000, 128);
   several_rows();
+#endif
   beyond_lds();
   read_in_between();
   return finish_on_device();

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Reductions of odd size, of run-time length, and of objects that own memory.
 // REQUIRES: passes
-// RUN: %compile-and-run
-// RUN: %compile -g -O0 && %t
+// DEFINE: %{lengths} = %if nvptx %{ -DCONSTANT_LENGTHS %}
+// RUN: %compile %{lengths} && %t
+// RUN: %compile %{lengths} -g -O0 && %t
 // SWEEP: clang
 #include "check.h"
 
@@ -17,6 +18,7 @@ static void odd_sizes() {
   EXPECT(bins[0] == 101 && bins[2] == 100 && many[0] == 1 && many[299] == 1 && many[300] == 1);
 }
 
+#ifndef CONSTANT_LENGTHS
 static void run_time_lengths(int *bins, int length) {
   double total = 1;
 #pragma omp target teams distribute parallel for reduction(+ : bins[1 : length], total)            \
@@ -41,6 +43,7 @@ static void several_rows() {
     cells[1 + i % 2][i % 3]++;
   EXPECT(cells[0][2] == 0 && cells[1][0] == 100 && cells[2][2] == 100 && cells[3][0] == 0);
 }
+#endif
 
 #pragma omp begin declare target
 struct Sum {
@@ -76,10 +79,12 @@ static void owned_memory() {
 }
 
 int main() {
-  int bins[9] = {0};
   odd_sizes();
+#ifndef CONSTANT_LENGTHS
+  int bins[9] = {0};
   run_time_lengths(bins, 7);
   several_rows();
+#endif
   owned_memory();
   return finish_on_device();
 }

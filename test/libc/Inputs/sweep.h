@@ -48,6 +48,8 @@ static inline bool agrees(double got, double want, double tolerance, int leeway)
     return got == want || (got == -want && leeway & ANY_INFINITY);
   if (got == 0 && want == 0)
     return !signbit(got) == !signbit(want) || leeway & ANY_ZERO;
+  if (isinf(got)) // one unit beyond the largest number
+    return tolerance > 0 && want == copysign(DBL_MAX, got);
   return fabs(got - want) <= tolerance;
 }
 
