@@ -33,6 +33,21 @@ static std::optional<uint32_t> most_threads_asked(const Globals &reached) {
   return most;
 }
 
+// A larger bound would cap the kernel's registers, and nvlink refuses a callee that has more. With
+// none, the driver says how large a block its registers allow.
+static void drop_nvptx_bound(Function &kernel) {
+  kernel.removeFnAttr("nvvm.maxntid");
+  NamedMDNode *list = kernel.getParent()->getNamedMetadata(ANNOTATIONS);
+  if (!list)
+    return;
+  const SmallVector<MDNode *> all(list->operands());
+  list->clearOperands();
+  for (MDNode *each : all)
+    if (mdconst::dyn_extract_or_null<Function>(each->getOperand(0)) != &kernel ||
+        !each->getOperand(1).equalsStr("maxntidx"))
+      list->addOperand(each);
+}
+
 static void set_bound(const Kernel &kernel, const Globals &reached, uint32_t lanes) {
   Function &entry = *kernel.function;
   kernel.set(Setting::MAX_THREADS, lanes);
@@ -43,7 +58,7 @@ static void set_bound(const Kernel &kernel, const Globals &reached, uint32_t lan
   if (entry.getCallingConv() == CallingConv::AMDGPU_KERNEL)
     entry.addFnAttr("amdgpu-flat-work-group-size", "1," + utostr(lanes));
   else
-    set_nvptx_property(entry, "maxntid", lanes);
+    drop_nvptx_bound(entry);
 }
 
 // A reduction has room in LDS for the waves of the largest block that there is.

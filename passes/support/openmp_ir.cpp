@@ -2,7 +2,6 @@
 // Kernels, their environments, and calls of the runtime.
 #include "support/openmp_ir.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/ConstantFold.h>
 
 namespace ompwave {
@@ -114,26 +113,6 @@ GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value) 
   record->setLinkage(GlobalValue::WeakODRLinkage);
   record->setVisibility(GlobalValue::ProtectedVisibility);
   return record;
-}
-
-void set_nvptx_property(Function &kernel, StringRef name, uint32_t value) {
-  if (LLVM_VERSION_MAJOR > 20) {
-    kernel.addFnAttr(("nvvm." + name).str(), utostr(value));
-    return;
-  }
-  LLVMContext &context = kernel.getContext();
-  Metadata *subject = ValueAsMetadata::get(&kernel);
-  Metadata *key = MDString::get(context, name == "maxntid" ? "maxntidx" : name);
-  MDNode *property = MDNode::get(
-      context,
-      {subject, key, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value))});
-  NamedMDNode &list = *kernel.getParent()->getOrInsertNamedMetadata(ANNOTATIONS);
-  for (auto [index, old] : enumerate(list.operands()))
-    if (old->getOperand(0) == subject && old->getOperand(1) == key) {
-      list.setOperand(index, property);
-      return;
-    }
-  list.addOperand(property);
 }
 
 uint32_t wave_size_of(const Function &function) {

@@ -43,8 +43,6 @@ GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value);
 
 // LLVM 19 keeps what it knows of kernels in a list of this name, for both vendors.
 constexpr StringLiteral ANNOTATIONS = "nvvm.annotations";
-// For a directive of PTX, such as maxntid.
-void set_nvptx_property(Function &kernel, StringRef name, uint32_t value);
 
 uint32_t wave_size_of(const Function &function);
 

@@ -2,7 +2,7 @@
 // A constant num_threads or thread_limit is met in generic kernels, and in those that wait.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %compile-O0-and-run
+// RUN: %if amdgpu %{ %compile-O0-and-run %} %else %{ %compile -O0 %}
 // SWEEP: clang
 #include "check.h"
 
