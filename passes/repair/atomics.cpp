@@ -62,15 +62,28 @@ static void flush_before(Instruction &place) {
                {ConstantPointerNull::get(builder.getPtrTy())});
 }
 
-// LLVM 19 has only relaxed loads and stores for NVIDIA.
+static void relax(AtomicCmpXchgInst &swap) {
+  swap.setSuccessOrdering(AtomicOrdering::Monotonic);
+  swap.setFailureOrdering(AtomicOrdering::Monotonic);
+}
+template <typename Access> static void relax(Access &access) {
+  access.setOrdering(AtomicOrdering::Monotonic);
+}
+
+static AtomicOrdering order_of(const AtomicCmpXchgInst &swap) { return swap.getMergedOrdering(); }
+template <typename Access> static AtomicOrdering order_of(const Access &access) {
+  return access.getOrdering();
+}
+
+// For NVIDIA, LLVM 19 has only relaxed loads and stores, and each version drops an update's order.
 template <typename Access> static void order_by_flushes(Access *access) {
-  if (!access || !isStrongerThanMonotonic(access->getOrdering()))
+  if (!access || !isStrongerThanMonotonic(order_of(*access)))
     return;
-  if (isReleaseOrStronger(access->getOrdering()))
+  if (isReleaseOrStronger(order_of(*access)))
     flush_before(*access);
-  if (isAcquireOrStronger(access->getOrdering()))
+  if (isAcquireOrStronger(order_of(*access)))
     flush_before(*access->getNextNode());
-  access->setOrdering(AtomicOrdering::Monotonic);
+  relax(*access);
 }
 
 //   if (!guard) { construct(); guard = 1; }
@@ -124,6 +137,10 @@ void repair_atomics(Module &module, ModuleAnalysisManager & /*analyses*/) {
       if (is_nvptx && LLVM_VERSION_MAJOR < 20) {
         order_by_flushes(dyn_cast<LoadInst>(&each));
         order_by_flushes(dyn_cast<StoreInst>(&each));
+      }
+      if (is_nvptx) {
+        order_by_flushes(dyn_cast<AtomicRMWInst>(&each));
+        order_by_flushes(dyn_cast<AtomicCmpXchgInst>(&each));
       }
       leave_to_library(each);
     }

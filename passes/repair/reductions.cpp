@@ -31,6 +31,16 @@ static void narrow_last_pieces(Module &module) {
   }
 }
 
+// clang's function moves 8 bytes at a time, however a variable is aligned.
+static void align_copies(const ReductionCall &reduction) {
+  SmallVector<Value *> places = reduction.entries;
+  append_range(places, make_pointer_range(
+                           cast<Function>((*reduction.shuffle)->stripPointerCasts())->front()));
+  for (Value *place : places)
+    if (auto *variable = dyn_cast<AllocaInst>(place->stripPointerCasts()))
+      variable->setAlignment(std::max(variable->getAlign(), Align(8)));
+}
+
 // The combiner gets each length from a further entry of the list.
 static void pass_lengths(const ReductionCall &reduction) {
   MapVector<Value *, SmallVector<Use *>> lengths;
@@ -75,8 +85,10 @@ void drop_wave_copy_functions(Module &module, ModuleAnalysisManager & /*analyses
 void repair_reduction_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   narrow_last_pieces(module);
   for (CallInst *call : calls_of(module, ANY_REDUCE))
-    if (std::optional<ReductionCall> reduction = ReductionCall::of(*call))
+    if (std::optional<ReductionCall> reduction = ReductionCall::of(*call)) {
       pass_lengths(*reduction);
+      align_copies(*reduction);
+    }
 }
 
 static bool has_run_time_length(const Value *entry) {

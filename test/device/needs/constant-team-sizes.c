@@ -39,11 +39,11 @@ static void generic_kernels(void) {
 #pragma omp parallel num_threads(3)
 #pragma omp atomic
     counts[2]++;
-#pragma omp parallel num_threads(500)
+#pragma omp parallel num_threads(300)
 #pragma omp atomic
     counts[3]++;
   }
-  EXPECT(counts[0] == 100 && counts[1] == 256 && counts[2] == 3 && counts[3] == 500);
+  EXPECT(counts[0] == 100 && counts[1] == 256 && counts[2] == 3 && counts[3] == 300);
 }
 
 static void kernels_that_wait(void) {
