@@ -45,7 +45,7 @@ struct carrier {
   const void *parent;
   int default_device;
   struct tally *creator; // that thread's, which does not end before the carrier
-  omp_event_handle_t event;
+  uintptr_t event;
   bool has_started;
 
   // Guarded by the lock.
@@ -90,7 +90,7 @@ static void end_carrier(struct carrier *carrier, int32_t thread) {
   pthread_mutex_lock(&lock);
   unlist(carrier);
   if (carrier->kind == CARRIER_DETACHED)
-    omp_fulfill_event(carrier->event);
+    omp_fulfill_event((omp_event_handle_t)carrier->event);
   else if (carrier->kind == CARRIER_PROXY)
     __kmpc_proxy_task_completed(thread, carrier->task);
   creator->ended++;
@@ -140,7 +140,7 @@ static struct clang_task *create_empty_task(int32_t thread, int32_t flags) {
                                0, do_nothing);
 }
 
-static omp_event_handle_t event_of(int32_t thread, struct clang_task *task) {
+static uintptr_t event_of(int32_t thread, struct clang_task *task) {
   return (uintptr_t)__kmpc_task_allow_completion_event(&runtime_ident, thread, task);
 }
 
@@ -148,7 +148,7 @@ struct wait {
   struct tally *tally;
   uint64_t goal;
   const struct timespec *deadline; // null for none
-  omp_event_handle_t event;
+  uintptr_t event;
 };
 
 static bool is_over(const struct wait *wait) {
@@ -165,7 +165,7 @@ static void *wait_and_fulfil(void *argument) {
     error = wait->deadline ? pthread_cond_timedwait(&one_ended, &lock, wait->deadline)
                            : pthread_cond_wait(&one_ended, &lock);
   pthread_mutex_unlock(&lock);
-  omp_fulfill_event(wait->event);
+  omp_fulfill_event((omp_event_handle_t)wait->event);
   return NULL;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each constant of <numbers> has an address, as have the orders, and std::wstring works.
 // RUN: %compile -std=c++20 -O0 && %t
+// TIDY: -std=c++20
 #include "check.h"
 
 #include <compare>
@@ -11,8 +12,9 @@
 
 #define EACH(X)                                                                                    \
   X(e)                                                                                             \
-  X(log2e) X(log10e) X(pi) X(inv_pi) X(inv_sqrtpi) X(ln2) X(ln10) X(sqrt2) X(sqrt3) X(inv_sqrt3)   \
-      X(egamma) X(phi)
+  X(log2e)                                                                                         \
+  X(log10e) X(pi) X(inv_pi) X(inv_sqrtpi) X(ln2) X(ln10) X(sqrt2) X(sqrt3) X(inv_sqrt3) X(egamma)  \
+      X(phi)
 
 template <typename T> static T through_address(const T &value) { return value; }
 

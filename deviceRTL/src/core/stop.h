@@ -22,7 +22,7 @@ DEVICE _Noreturn void __ompwave_stop_with_status(int status);
 #define ASSERT(condition)                                                                          \
   ((condition) ? (void)0 : __ompwave_stop_assertion(#condition, __FILE_NAME__, __LINE__, __func__))
 #else
-#define ASSERT(condition) ((void)sizeof(condition))
+#define ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 #endif

@@ -17,6 +17,7 @@ static NOINLINE void multiply_and_add(struct decimal *number, int first, uint32_
                                       uint64_t carry) {
   for (int i = first; i < number->count || carry; i++) {
     if (i == number->count)
+      // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `first` is not negative
       number->limbs[number->count++] = 0;
     carry += (uint64_t)number->limbs[i] * factor;
     number->limbs[i] = carry % LIMB;

@@ -29,6 +29,7 @@ LIBC char *__strcpy_chk(char *to, const char *from, size_t room) {
 }
 
 LIBC char *__stpcpy_chk(char *to, const char *from, size_t room) {
+  // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.strcpy): this is the checked one
   return __strcpy_chk(to, from, room) + strlen(from);
 }
 

@@ -8,6 +8,7 @@
 
 static size_t span(const char *text, const char *set, bool is_inside) {
   size_t length = 0;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): strtok's first call has a text
   while (text[length] && (strchr(set, text[length]) != NULL) == is_inside)
     length++;
   return length;

@@ -47,7 +47,7 @@ INLINE bool perform_locked(struct access access) {
 // the locks. So an object that turns out to be aligned gets them here too.
 #define DEFINE_PERFORM_ON(word)                                                                    \
   INLINE bool perform_on_##word(struct access access) {                                            \
-    word *object = (word *)access.object;                                                          \
+    __auto_type object = (word *)access.object;                                                    \
     word expected = 0, desired = 0, old = 0;                                                       \
     if (access.expected)                                                                           \
       __builtin_memcpy(&expected, access.expected, sizeof(word));                                  \
