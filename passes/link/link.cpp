@@ -81,6 +81,10 @@ static const char *obstacle(const Globals &reached, References &references) {
   if (references.calls_pointers(reached) ||
       any_of(reached, [](const GlobalValue *global) { return is_behind_pointer(*global); }))
     return "it uses pointers to functions";
+  // With a marker of its own for them, such a kernel is optimised wrongly:
+  // test/device/task-detach.c.
+  if (has_named(reached, "__kmpc_task_allow_completion_event"))
+    return "it has detached tasks";
   for (GlobalValue *global : reached)
     if (!isa<Function>(global) && any_of(references.targets(*global), [](GlobalValue *target) {
           return isa<Function>(target) || is_kernels_own(*target);

@@ -4,7 +4,7 @@
 // RUN: %compile-and-run
 // RUN: %if simulator && clang-19 %{ %under-llvm-19 %t waiting-only %}
 // RUN: %if simulator && clang-22 %{ %under-llvm-22 %t waiting-only %}
-// RUN: %compile-O0-and-run
+// RUN: %compile -O0 && %t %if amdgpu && !passes %{ any-kernel-may-wait %}
 // SWEEP: arch, clang
 #include "check.h"
 

@@ -10,11 +10,11 @@
 #include <string>
 #include <tuple>
 
+// clang-format off
 #define EACH(X)                                                                                    \
-  X(e)                                                                                             \
-  X(log2e)                                                                                         \
-  X(log10e) X(pi) X(inv_pi) X(inv_sqrtpi) X(ln2) X(ln10) X(sqrt2) X(sqrt3) X(inv_sqrt3) X(egamma)  \
-      X(phi)
+  X(e) X(log2e) X(log10e) X(pi) X(inv_pi) X(inv_sqrtpi) X(ln2) X(ln10) X(sqrt2) X(sqrt3)           \
+  X(inv_sqrt3) X(egamma) X(phi)
+// clang-format on
 
 template <typename T> static T through_address(const T &value) { return value; }
 

@@ -54,9 +54,11 @@ static const struct device_option {
     {.option = "--offload-opt=-force-remove-attribute=optnone",
      .last_clang = 19,
      .if_unoptimised = true},
-    // And it reloads spilled scalars in all lanes of a vector register, of which the inactive ones
-    // can hold a variable. This reserves registers for them. Test: test/libc/snprintf.c.
-    {.option = "--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs", .last_clang = 19},
+    // Each back end reloads spilled scalars in all lanes of a vector register, of which the
+    // inactive
+    // ones can hold a variable. This reserves registers for them. Tests: test/libc/snprintf.c, and
+    // test/device/locks-and-order.c on gfx906.
+    {.option = "--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs"},
     // After clang 19, the AMDGPU register allocator of -O0 loses spilled lane masks in nested
     // loops.
     {.option = "--device-linker=amdgcn-amd-amdhsa=--lto-CGO1",
