@@ -51,7 +51,7 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {join_kernels, repair_tail_calls, drop_wave_copy_functions});
+  add(steps, {join_kernels, repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));

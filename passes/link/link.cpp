@@ -85,6 +85,17 @@ static const char *obstacle(const Globals &reached, References &references) {
   // test/device/task-detach.c.
   if (has_named(reached, "__kmpc_task_allow_completion_event"))
     return "it has detached tasks";
+  // Its back end crashes on some links of such a kernel: test/libc/wide-atomics.c.
+  if (LLVM_VERSION_MAJOR == 19 && has_named(reached, "__atomic_"))
+    return "it has atomics that take a lock";
+  // What befalls detached tasks also befalls the variables of a recursion:
+  // test/device/shared-variables-of-any-size.c.
+  for (Function *function : functions_in(reached))
+    if (!calls_of(*function, "__kmpc_alloc_shared").empty() && !is_runtime_function(*function) &&
+        !is_construct_part(*function) &&
+        references.closure(SmallVector<GlobalValue *>(references.targets(*function)))
+            .contains(function))
+      return "it recurses with variables that are not on the stack";
   for (GlobalValue *global : reached)
     if (!isa<Function>(global) && any_of(references.targets(*global), [](GlobalValue *target) {
           return isa<Function>(target) || is_kernels_own(*target);

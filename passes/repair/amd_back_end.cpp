@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// Keeps two of AMD's back end's faults away, once the optimiser has run.
+// Keeps faults of AMD's back end away.
 #include "repair/repairs.h"
 
 #include <llvm/IR/InlineAsm.h>
@@ -19,6 +19,42 @@ static void hide_stack_address(GetElementPtrInst &element) {
   element.setOperand(0, IRBuilder<>(&element).CreateCall(identity, base));
 }
 
+// Where a chip's stack pointer counts the bytes of a whole wave, LLVM 22 gives that count as the
+// address of an array of run-time length. The stack grows upwards, so on every chip the array
+// starts at the height that llvm.stacksave reports before it.
+static void address_by_stack_height(AllocaInst &array) {
+  IRBuilder<> builder(&array);
+  const auto mask = static_cast<uint32_t>(array.getAlign().value() - 1);
+  Value *height = builder.CreatePtrToInt(builder.CreateStackSave(), builder.getInt32Ty());
+  Value *start = builder.CreateAnd(builder.CreateAdd(height, builder.getInt32(mask)), ~mask);
+  array.replaceAllUsesWith(builder.CreateIntToPtr(start, array.getType()));
+  // The back end must still make room for it.
+  builder.SetInsertPoint(array.getNextNode());
+  auto *type = FunctionType::get(builder.getVoidTy(), array.getType(), false);
+  builder.CreateCall(InlineAsm::get(type, "", "v", true), &array);
+}
+
+static void repair_stack_addresses(Function &function) {
+  SmallVector<AllocaInst *> arrays;
+  for (Instruction &each : instructions(function)) {
+    if (auto *array = dyn_cast<AllocaInst>(&each); array && !array->isStaticAlloca())
+      arrays.push_back(array);
+    if (auto *element = dyn_cast<GetElementPtrInst>(&each);
+        element && !function.hasFnAttribute("kernel"))
+      hide_stack_address(*element);
+  }
+  for (AllocaInst *array : arrays)
+    address_by_stack_height(*array);
+}
+
+// LLVM 19 crashes on a function whose last call goes with the dead code that the back end removes.
+// Where objects of -O0 meet an optimised link, the optimiser must get to that code first.
+void repair_unoptimised_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (LLVM_VERSION_MAJOR == 19 && Triple(module.getTargetTriple()).isAMDGCN())
+    for (Function &function : module)
+      function.removeFnAttr(Attribute::OptimizeNone);
+}
+
 void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!Triple(module.getTargetTriple()).isAMDGCN())
     return;
@@ -27,10 +63,8 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
     // register allocator of -O0. The other one, which the link uses, copies a register while lanes
     // are off.
     function.removeFnAttr(Attribute::OptimizeNone);
-    if (LLVM_VERSION_MAJOR > 19 && !function.hasFnAttribute("kernel"))
-      for (Instruction &each : instructions(function))
-        if (auto *element = dyn_cast<GetElementPtrInst>(&each))
-          hide_stack_address(*element);
+    if (LLVM_VERSION_MAJOR > 19)
+      repair_stack_addresses(function);
   }
 }
 

@@ -21,6 +21,9 @@ Repair repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_f
 // At the end of a compile, on what the optimiser has left.
 Repair repair_long_doubles, keep_function_lookup;
 
+// At the start of the link.
+Repair repair_unoptimised_code;
+
 // At the end of the link.
 Repair repair_function_pointers, repair_amd_back_end;
 
