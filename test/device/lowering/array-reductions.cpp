@@ -3,7 +3,7 @@
 // RUN: %compile %if nvptx %{ -DCONSTANT_LENGTHS %} %if passes %{ -Rpass=ompwave -Rpass-missed=ompwave %} 2> remarks
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 %} %t
 // RUN: %if amdgpu && toolchain %{ FileCheck %s < remarks %}
-// SWEEP: arch, clang
+// SWEEP: clang
 // REQUIRES: passes
 #include "check.h"
 

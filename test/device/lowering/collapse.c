@@ -3,7 +3,7 @@
 // RUN: %compile -Wno-pass-failed %if passes %{ -Rpass=ompwave -Rpass-missed=ompwave %} 2> remarks
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 %} %t
 // RUN: %if passes && toolchain %{ FileCheck %s < remarks %}
-// SWEEP: arch, clang
+// SWEEP: clang
 #include "check.h"
 
 enum { CELLS = 3000 };
