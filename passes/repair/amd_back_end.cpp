@@ -19,9 +19,14 @@ static void hide_stack_address(GetElementPtrInst &element) {
   element.setOperand(0, IRBuilder<>(&element).CreateCall(identity, base));
 }
 
+static bool stack_counts_waves(const Function &function) {
+  const StringRef chip = function.getFnAttribute("target-cpu").getValueAsString();
+  return chip.starts_with("gfx90") || chip.starts_with("gfx10") || chip == "gfx9-generic";
+}
+
 // Where a chip's stack pointer counts the bytes of a whole wave, LLVM 22 gives that count as the
-// address of an array of run-time length. The stack grows upwards, so on every chip the array
-// starts at the height that llvm.stacksave reports before it.
+// address of an array of run-time length. The stack grows upwards, so the array starts at the
+// height that llvm.stacksave reports before it.
 static void address_by_stack_height(AllocaInst &array) {
   IRBuilder<> builder(&array);
   const auto mask = static_cast<uint32_t>(array.getAlign().value() - 1);
@@ -43,8 +48,9 @@ static void repair_stack_addresses(Function &function) {
         element && !function.hasFnAttribute("kernel"))
       hide_stack_address(*element);
   }
-  for (AllocaInst *array : arrays)
-    address_by_stack_height(*array);
+  if (stack_counts_waves(function))
+    for (AllocaInst *array : arrays)
+      address_by_stack_height(*array);
 }
 
 // LLVM 19 crashes on a function whose last call goes with the dead code that the back end removes.

@@ -2,8 +2,8 @@
 // Memory from alloca() lies on the thread's stack, apart from its other variables, at any depth.
 // REQUIRES: passes, simulator
 // UNSUPPORTED: clang-19
-// RUN: %compile && env LIBOMPTARGET_STACK_SIZE=64K %t
-// RUN: %compile -O0 && env LIBOMPTARGET_STACK_SIZE=64K %t
+// RUN: %compile && env LIBOMPTARGET_STACK_SIZE=100K %t
+// RUN: %compile -O0 && env LIBOMPTARGET_STACK_SIZE=100K %t
 // SWEEP: arch
 #include "check.h"
 
