@@ -7,6 +7,9 @@
 // RUN: env LIBOMP_NUM_HIDDEN_HELPER_THREADS=1 %t
 // RUN: env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %t
 // SWEEP: clang
+//
+// ThreadSanitizer brings an OMPT tool, under which libomp's own helper threads run target tasks.
+// UNSUPPORTED: sanitize-thread
 #include "check.h"
 
 #include <pthread.h>
