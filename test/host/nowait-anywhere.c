@@ -5,7 +5,7 @@
 // RUN: %compile -ffunction-sections -fuse-ld=lld -Wl,--icf=all && %t
 // RUN: env OMP_CANCELLATION=true %t
 // RUN: env LIBOMP_NUM_HIDDEN_HELPER_THREADS=1 %t
-// RUN: env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %t
+// RUN: env LIBOMP_NUM_HIDDEN_HELPER_THREADS=0 %t
 // SWEEP: clang
 //
 // ThreadSanitizer brings an OMPT tool, under which libomp's own helper threads run target tasks.
