@@ -7,17 +7,18 @@ set(pass_sources
   repair/address_flow.cpp repair/amd_back_end.cpp repair/atomics.cpp repair/callees.cpp repair/captured_global.cpp
   repair/communication.cpp
   repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/long_double.cpp
-  repair/loop_steps.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
+  repair/loop_steps.cpp repair/recursion.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp
-  repair/team_variables.cpp repair/teams_loop.cpp
+  repair/team_variables.cpp repair/teams_loop.cpp repair/vector_hints.cpp
   lower/accumulation.cpp lower/array_reduction.cpp lower/collapse.cpp lower/critical.cpp
   lower/flat_loop.cpp lower/inner_loop.cpp lower/lane_groups.cpp lower/lane_loop.cpp lower/lower.cpp
   lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp lower/small_teams.cpp
   lower/static_loop.cpp
-  link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp link/reach.cpp
+  link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp
   link/spin_loops.cpp
-  support/grid_share.cpp support/openmp_ir.cpp support/reduction_call.cpp support/remarks.cpp support/tidy.cpp)
+  support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
+  support/remarks.cpp support/tidy.cpp)
 
 foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
   set(target ompwave-passes-${version})

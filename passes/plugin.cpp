@@ -46,12 +46,13 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
               repair_team_variables});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_kernels});
-  add(steps, {repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_functions,
-              leave_bounds_open});
+  add(steps, {repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
+              repair_tail_calls, drop_wave_copy_functions, leave_bounds_open});
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {join_kernels, repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code});
+  add(steps, {join_kernels, repair_recursions, repair_tail_calls, drop_wave_copy_functions,
+              repair_unoptimised_code});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));

@@ -4,7 +4,7 @@
 #ifndef OMPWAVE_PASSES_BLOCK_BOUND_H
 #define OMPWAVE_PASSES_BLOCK_BOUND_H
 
-#include "link/reach.h"
+#include "support/reach.h"
 
 namespace ompwave {
 

@@ -11,24 +11,42 @@
 
 namespace ompwave {
 
-// What the link would do up to its last run of OpenMPOpt.
-constexpr StringLiteral OPENMP_PIPELINE =
+// What the link would do up to its last run of OpenMPOpt. Each stage begins with such a run.
+constexpr StringLiteral STAGES[] = {
     "openmp-opt-postlink,globaldce,inferattrs,"
     "ipsccp,called-value-propagation,cgscc(function-attrs),rpo-function-attrs,globalopt,"
     "function(mem2reg),deadargelim,function(instcombine<no-verify-fixpoint>),inliner-wrapper,"
-    "globalopt,openmp-opt-postlink,globaldce,cgscc(argpromotion),"
+    "globalopt",
+    "openmp-opt-postlink,globaldce,cgscc(argpromotion),"
     "function(instcombine<no-verify-fixpoint>,jump-threading,sroa,gvn,dse,simplifycfg),"
-    "cgscc(function-attrs,openmp-opt-cgscc),globalopt,globaldce";
+    "cgscc(function-attrs,openmp-opt-cgscc),globalopt,globaldce"};
 
 // Beyond this many instructions of the program's own functions, copies would cost more than they
 // save.
 constexpr unsigned MOST_COPIED = 10000;
 
+// OpenMPOpt replaces a pointer parameter by a global, yet goes on trusting that the function
+// touches only its arguments, and then deletes calls to it.
+static void widen_memory_effects(Module &module) {
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    const MemoryEffects effects = function.getMemoryEffects();
+    const MemoryEffects widened =
+        effects | MemoryEffects(IRMemLocation::Other, effects.getModRef(IRMemLocation::ArgMem));
+    if (widened != effects)
+      function.setMemoryEffects(widened);
+  }
+}
+
 static void optimise(Module &module, PassBuilder &builder) {
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, OPENMP_PIPELINE));
-  Managers managers(builder);
-  passes.run(module, managers.modules);
+  for (StringRef stage : STAGES) {
+    widen_memory_effects(module);
+    ModulePassManager passes;
+    cantFail(builder.parsePassPipeline(passes, stage));
+    Managers managers(builder);
+    passes.run(module, managers.modules);
+  }
 }
 
 static bool keeps_state(const Instruction &call) {
@@ -81,21 +99,6 @@ static const char *obstacle(const Globals &reached, References &references) {
   if (references.calls_pointers(reached) ||
       any_of(reached, [](const GlobalValue *global) { return is_behind_pointer(*global); }))
     return "it uses pointers to functions";
-  // With a marker of its own for them, such a kernel is optimised wrongly:
-  // test/device/task-detach.c.
-  if (has_named(reached, "__kmpc_task_allow_completion_event"))
-    return "it has detached tasks";
-  // Its back end crashes on some links of such a kernel: test/libc/wide-atomics.c.
-  if (LLVM_VERSION_MAJOR == 19 && has_named(reached, "__atomic_"))
-    return "it has atomics that take a lock";
-  // What befalls detached tasks also befalls the variables of a recursion:
-  // test/device/shared-variables-of-any-size.c.
-  for (Function *function : functions_in(reached))
-    if (!calls_of(*function, "__kmpc_alloc_shared").empty() && !is_runtime_function(*function) &&
-        !is_construct_part(*function) &&
-        references.closure(SmallVector<GlobalValue *>(references.targets(*function)))
-            .contains(function))
-      return "it recurses with variables that are not on the stack";
   for (GlobalValue *global : reached)
     if (!isa<Function>(global) && any_of(references.targets(*global), [](GlobalValue *target) {
           return isa<Function>(target) || is_kernels_own(*target);
@@ -205,7 +208,17 @@ static void unshare_variables(Module &module) {
     move_to_stack(*variable, UINT64_MAX);
 }
 
+// A kernel's module gets copies of functions, and an alias would lead back to the original.
+static void resolve_aliases(Module &module) {
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases()))
+    if (alias.hasLocalLinkage() && isa<Function>(alias.getAliasee())) {
+      alias.replaceAllUsesWith(alias.getAliasee());
+      alias.eraseFromParent();
+    }
+}
+
 void prepare_kernels(Module &module, PassBuilder *builder) {
+  resolve_aliases(module);
   unshare_variables(module);
   const Globals waiting = record_needs(module);
   References references;
@@ -224,7 +237,7 @@ void prepare_kernels(Module &module, PassBuilder *builder) {
   }
   if (any_waits)
     allow_waiting(module);
-  if (away.empty())
+  if (!builder)
     return;
   if (any_stayed)
     optimise_rest(module, away, *builder);

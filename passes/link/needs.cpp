@@ -61,11 +61,26 @@ Globals record_needs(Module &module) {
   return waiting;
 }
 
+// The library's own build merges loads of the marker. A question that is missed here would get the
+// opposite answer once the marker's one store is gone, and take a lane's number for its slot.
+static bool comes_from(const Value *asked, const GlobalVariable *marker) {
+  SmallSetVector<const Value *, 8> sources;
+  sources.insert(asked);
+  for (size_t i = 0; i < sources.size(); i++) {
+    const auto *load = dyn_cast<LoadInst>(sources[i]);
+    if (load && load->getPointerOperand()->stripPointerCasts() == marker)
+      return true;
+    if (isa<PHINode, SelectInst, FreezeInst>(sources[i]))
+      for (const Value *operand : cast<User>(sources[i])->operands())
+        sources.insert(operand);
+  }
+  return false;
+}
+
 void allow_waiting(Module &module) {
   const GlobalVariable *marker = module.getNamedGlobal(WAITING_MARKER_SYMBOL);
   for (CallInst *question : calls_of(module, "llvm.is.constant"))
-    if (const auto *value = dyn_cast<LoadInst>(question->getArgOperand(0));
-        value && value->getPointerOperand()->stripPointerCasts() == marker) {
+    if (comes_from(question->getArgOperand(0), marker)) {
       question->replaceAllUsesWith(ConstantInt::getFalse(module.getContext()));
       question->eraseFromParent();
     }

@@ -3,7 +3,7 @@
 #ifndef OMPWAVE_PASSES_NEEDS_H
 #define OMPWAVE_PASSES_NEEDS_H
 
-#include "link/reach.h"
+#include "support/reach.h"
 
 namespace ompwave {
 

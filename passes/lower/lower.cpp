@@ -47,16 +47,6 @@ static void lower_spmd_kernel(const Kernel &kernel) {
       remark_missed(*kernel.init, Twine("one lane runs each simd loop of this kernel: ") + why);
 }
 
-// A lane has no vectors, and the optimiser would warn that it has made none.
-static void forget_vectors(Module &module) {
-  for (Function &function : module)
-    for (BasicBlock &block : function)
-      if (MDNode *options = block.getTerminator()->getMetadata(LLVMContext::MD_loop))
-        block.getTerminator()->setMetadata(
-            LLVMContext::MD_loop, makePostTransformationMetadata(module.getContext(), options,
-                                                                 {"llvm.loop.vectorize."}, {}));
-}
-
 void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
   count_only_active_lanes(module);
   for (Function *body : region_bodies(module))
@@ -74,7 +64,6 @@ void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
       add_kernel_of_small_teams(kernel);
   for (Function *body : region_bodies(module))
     type_reductions_in_team(*body);
-  forget_vectors(module);
 }
 
 } // namespace ompwave

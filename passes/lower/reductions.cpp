@@ -213,10 +213,22 @@ static void skip_in_combiner(Function &combiner, unsigned place) {
   }
 }
 
+// A reduction that was inlined or cloned shares its functions with the one that it came from.
+static void take_own_combiner(ReductionCall &reduction) {
+  ValueToValueMapTy of_combiner;
+  ValueToValueMapTy of_shuffle;
+  Function *own = CloneFunction(reduction.combiner, of_combiner);
+  of_shuffle[reduction.combiner] = own;
+  reduction.combiner = own;
+  reduction.shuffle->set(
+      CloneFunction(cast<Function>((*reduction.shuffle)->stripPointerCasts()), of_shuffle));
+}
+
 void take_out_of_reduction(const Kernel &kernel, CallInst &call,
                            const SmallPtrSetImpl<const Value *> &arrays) {
-  const ReductionCall reduction =
+  ReductionCall reduction =
       *ReductionCall::of(call); // NOLINT(bugprone-unchecked-optional-access): see can_type_without
+  take_own_combiner(reduction);
   for (auto [place, entry] : enumerate(reduction.entries))
     if (goes_with(entry, arrays))
       skip_in_combiner(*reduction.combiner, place);

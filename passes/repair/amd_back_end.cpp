@@ -2,6 +2,9 @@
 // Keeps faults of AMD's back end away.
 #include "repair/repairs.h"
 
+#include "support/openmp_ir.h"
+#include "support/tidy.h"
+
 #include <llvm/IR/InlineAsm.h>
 
 namespace ompwave {
@@ -24,6 +27,13 @@ static bool stack_counts_waves(const Function &function) {
   return chip.starts_with("gfx90") || chip.starts_with("gfx10") || chip == "gfx9-generic";
 }
 
+// The back end then makes room for it, although nothing else uses it.
+static void keep(AllocaInst &array) {
+  IRBuilder<> builder(array.getNextNode());
+  auto *type = FunctionType::get(builder.getVoidTy(), array.getType(), false);
+  builder.CreateCall(InlineAsm::get(type, "", "v", true), &array);
+}
+
 // Where a chip's stack pointer counts the bytes of a whole wave, LLVM 22 gives that count as the
 // address of an array of run-time length. The stack grows upwards, so the array starts at the
 // height that llvm.stacksave reports before it.
@@ -33,10 +43,30 @@ static void address_by_stack_height(AllocaInst &array) {
   Value *height = builder.CreatePtrToInt(builder.CreateStackSave(), builder.getInt32Ty());
   Value *start = builder.CreateAnd(builder.CreateAdd(height, builder.getInt32(mask)), ~mask);
   array.replaceAllUsesWith(builder.CreateIntToPtr(start, array.getType()));
-  // The back end must still make room for it.
-  builder.SetInsertPoint(array.getNextNode());
-  auto *type = FunctionType::get(builder.getVoidTy(), array.getType(), false);
-  builder.CreateCall(InlineAsm::get(type, "", "v", true), &array);
+  keep(array);
+}
+
+// Where it counts a lane's bytes, llvm.stackrestore still rounds it down to a multiple of the
+// wave's size, into the function's own variables. A gap above those takes that up.
+static void protect_frame(Function &function) {
+  drop_stack_marks(function);
+  if (calls_of(function, "llvm.stackrestore").empty())
+    return;
+  BasicBlock &entry = function.front();
+  for (Instruction &each : make_early_inc_range(entry))
+    if (auto *variable = dyn_cast<AllocaInst>(&each); variable && variable->isStaticAlloca())
+      variable->moveBefore(entry, entry.begin());
+  const auto first = find_if(entry, [](const Instruction &each) {
+    return !isa<AllocaInst>(each) || !cast<AllocaInst>(each).isStaticAlloca();
+  });
+  IRBuilder<> builder(&entry.splitBasicBlock(first)->front());
+  Value *size = builder.getInt32(1); // the back end multiplies it by the wave's size
+  if (LLVM_VERSION_MAJOR > 19) // a constant would make it part of the frame, if the blocks merge
+    size = builder.CreateCall(
+        InlineAsm::get(FunctionType::get(size->getType(), size->getType(), false), "", "=s,0",
+                       false),
+        size);
+  keep(*builder.CreateAlloca(builder.getInt8Ty(), size));
 }
 
 static void repair_stack_addresses(Function &function) {
@@ -53,24 +83,43 @@ static void repair_stack_addresses(Function &function) {
       address_by_stack_height(*array);
 }
 
-// LLVM 19 crashes on a function whose last call goes with the dead code that the back end removes.
-// Where objects of -O0 meet an optimised link, the optimiser must get to that code first.
+// The back end may move a kernel's variable to LDS, where the lanes' copies follow each other with
+// no regard to alignment. Yet it widens a load of 3 bytes up to that alignment, past the last copy.
+static void pad_odd_variable(AllocaInst &variable) {
+  const uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getAllocatedType());
+  const uint64_t padded = alignTo(size, std::min(variable.getAlign(), Align(16)));
+  if (size % 4 != 0 && padded != size && !variable.isArrayAllocation())
+    variable.setAllocatedType(ArrayType::get(Type::getInt8Ty(variable.getContext()), padded));
+}
+
+// With optnone, the mask of active lanes is restored in a way that suits only the register
+// allocator of -O0. The other one, which the link uses, copies a register while lanes are off.
+static void drop_optnone(Module &module) {
+  for (Function &function : module)
+    function.removeFnAttr(Attribute::OptimizeNone);
+}
+
+// LLVM 19 also crashes on a function whose last call goes with the dead code that the back end
+// removes. Where objects of -O0 meet an optimised link, the optimiser must get to that code first.
 void repair_unoptimised_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (LLVM_VERSION_MAJOR == 19 && Triple(module.getTargetTriple()).isAMDGCN())
-    for (Function &function : module)
-      function.removeFnAttr(Attribute::OptimizeNone);
+    drop_optnone(module);
 }
 
 void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!Triple(module.getTargetTriple()).isAMDGCN())
     return;
+  if (LLVM_VERSION_MAJOR > 19)
+    drop_optnone(module);
   for (Function &function : module) {
-    // With this attribute, the mask of active lanes is restored in a way that suits only the
-    // register allocator of -O0. The other one, which the link uses, copies a register while lanes
-    // are off.
-    function.removeFnAttr(Attribute::OptimizeNone);
     if (LLVM_VERSION_MAJOR > 19)
       repair_stack_addresses(function);
+    if (!stack_counts_waves(function))
+      protect_frame(function);
+    if (function.hasFnAttribute("kernel") && !function.isDeclaration())
+      for (Instruction &each : function.front())
+        if (auto *variable = dyn_cast<AllocaInst>(&each))
+          pad_odd_variable(*variable);
   }
 }
 

@@ -146,6 +146,17 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
   reduction.call->eraseFromParent();
 }
 
+// LLVM 19's back end has no stack for what is left of them, such as a section under `simd`.
+static void move_run_time_arrays(Module &module) {
+  SmallVector<AllocaInst *> arrays;
+  for (Function &function : module)
+    for (Instruction &each : instructions(function))
+      if (auto *array = dyn_cast<AllocaInst>(&each); array && !isa<Constant>(array->getArraySize()))
+        arrays.push_back(array);
+  for (AllocaInst *array : arrays)
+    move_off_stack(*array);
+}
+
 void repair_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (CallInst *call : calls_of(module, ANY_REDUCE)) {
     std::optional<ReductionCall> reduction = ReductionCall::of(*call);
@@ -165,6 +176,8 @@ void repair_reductions(Module &module, ModuleAnalysisManager & /*analyses*/) {
       combine_in_place(*reduction, false);
     }
   }
+  if (LLVM_VERSION_MAJOR == 19)
+    move_run_time_arrays(module);
 }
 
 } // namespace ompwave

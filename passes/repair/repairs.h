@@ -15,8 +15,9 @@ Repair repair_reduction_functions, repair_atomics, repair_scans, repair_simd_red
     repair_teams_loops, repair_conditional_lastprivates, repair_captured_globals,
     repair_task_reductions_of_globals, repair_shared_variables, repair_team_variables;
 
-// On what the lowerings have left. The link repeats the last two, for objects made without them.
-Repair repair_reductions, repair_loop_steps, repair_tail_calls, drop_wave_copy_functions;
+// On what the lowerings have left. The link, which sees more, repeats the last three.
+Repair repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
+    repair_tail_calls, drop_wave_copy_functions;
 
 // At the end of a compile, on what the optimiser has left.
 Repair repair_long_doubles, keep_function_lookup;

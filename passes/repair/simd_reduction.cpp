@@ -72,16 +72,23 @@ static bool uses(const Instruction &each, const Value &variable) {
                 [&](const Value *operand) { return points_into(operand, variable); });
 }
 
-// Only clang's own loops keep a pointer in a register before the optimiser has run.
-// Whether it is an array whose elements a loop of clang's goes through, a number, or the real part
-// of one.
-static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
-  const Value *pointer = load.getPointerOperand();
+// The complex number of which `pointer` leads to the real part, or null.
+static const GEPOperator *as_real_part(const Value *pointer) {
   const auto *part = dyn_cast<GEPOperator>(pointer);
-  Type *type = part && part->getSourceElementType()->isStructTy() &&
-                       cast<StructType>(part->getSourceElementType())->isLiteral()
-                   ? part->getSourceElementType()
-                   : load.getType();
+  const auto *type = part ? dyn_cast<StructType>(part->getSourceElementType()) : nullptr;
+  return type && type->isLiteral() && part->hasAllZeroIndices() ? part : nullptr;
+}
+
+static const Value *number_at(const Value *pointer) {
+  return as_real_part(pointer) ? as_real_part(pointer)->getPointerOperand() : pointer;
+}
+
+// Whether it is an array whose elements a loop of clang's goes through, a number, or the real part
+// of either. Only clang's own loops keep a pointer in a register before the optimiser has run.
+static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
+  const GEPOperator *part = as_real_part(load.getPointerOperand());
+  const Value *pointer = number_at(load.getPointerOperand());
+  Type *type = part ? part->getSourceElementType() : load.getType();
   return is_whole(pointer, variable) &&
          (isa<PHINode>(pointer) ||
           match(variable.getArgOperand(0),
@@ -118,6 +125,25 @@ static bool finds_section(const Instruction *each) {
           }));
 }
 
+// For a section of run-time length or of several rows, clang's loops take the whole array for an
+// element: they step far beyond it, and the second one is not even valid.
+static void correct_element_type(Instruction &each, const CallInst &variable) {
+  auto *step = dyn_cast<GetElementPtrInst>(&each);
+  if (!isa<LoadInst>(each) && !(step && step->getNumIndices() == 1 && !step->isInBounds()))
+    return;
+  Type *type = step ? step->getSourceElementType() : each.getType();
+  if (!type->isArrayTy() || !is_whole(each.getOperand(0), variable))
+    return;
+  while (type->isArrayTy())
+    type = type->getArrayElementType();
+  if (step) {
+    step->setSourceElementType(type);
+    step->setResultElementType(type);
+  } else {
+    each.mutateType(type);
+  }
+}
+
 static void repair(CallInst &variable, Stretch start, Stretch body, Stretch after) {
   auto is_user = [&](const Instruction *each) { return uses(*each, variable); };
   auto is_update = [&](const Instruction *each) {
@@ -126,9 +152,15 @@ static void repair(CallInst &variable, Stretch start, Stretch body, Stretch afte
   const Stretch end = end_of(after, variable);
   if (end.empty() || none_of(start, is_update))
     return;
-  const bool is_array = isa<StoreInst>(end.back()) && isa<PHINode>(end.back()->getOperand(1));
+  const bool is_array =
+      isa<StoreInst>(end.back()) && isa<PHINode>(number_at(end.back()->getOperand(1)));
   if (!is_array && none_of(body, is_user))
     return;
+  // The last step of the second loop comes after its store.
+  const auto *past_loop = find(after, end.back()->getParent()->getTerminator());
+  for (Instruction *each : concat<Instruction *const>(start, Stretch(after.begin(), past_loop)))
+    if (is_array)
+      correct_element_type(*each, variable);
   const uint64_t size = cast<ConstantInt>(variable.getArgOperand(0))->getZExtValue();
   IRBuilder<> builder(start.front());
   Value *unused =

@@ -65,7 +65,8 @@ bool move_to_stack(CallInst &variable, uint64_t largest) {
   cast<AllocaInst>(place->stripPointerCasts())
       ->setAlignment(std::max(Align(16), variable.getRetAlign().valueOrOne()));
   for (User *user : make_early_inc_range(variable.users()))
-    if (callee_name(*user) == "__kmpc_free_shared") {
+    if (callee_name(*user) == "__kmpc_free_shared" ||
+        callee_name(*user) == "__ompwave_free_in_recursion") {
       IRBuilder<>(cast<Instruction>(user)).CreateLifetimeEnd(place->stripPointerCasts());
       cast<Instruction>(user)->eraseFromParent();
     }

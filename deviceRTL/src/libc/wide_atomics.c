@@ -25,8 +25,9 @@ INLINE bool perform(struct access access) {
 }
 
 // A lane that finds its lock taken waits in a loop that all the calling lanes leave together, so it
-// never holds up the one of its own wave that has the lock.
-INLINE bool perform_locked(struct access access) {
+// never holds up the one of its own wave that has the lock. Inlined into the caller's own loop
+// of attempts, this one makes LLVM 19's back end for AMD produce invalid code.
+static NOINLINE bool perform_locked(struct access access) {
   uint32_t *lock = &locks[(uintptr_t)access.object / 8 % (LOCKS - 1)];
   lanemask lanes = calling_lanes();
   bool result = false;

@@ -197,3 +197,10 @@ EXTERN NOINLINE void *__kmpc_alloc_shared(size_t size) { return __ompwave_share(
 EXTERN NOINLINE void __kmpc_free_shared(void *pointer, size_t size) {
   __ompwave_unshare(pointer, size);
 }
+
+// In place of __kmpc_free_shared, from passes/repair/recursion.cpp.
+EXTERN void __ompwave_free_in_recursion(void *pointer, size_t size) {
+  forbid_spmd_conversion();
+  if (!__kmpc_impl_is_private(pointer)) // else OpenMPOpt has moved the variable
+    __ompwave_unshare(pointer, size);
+}

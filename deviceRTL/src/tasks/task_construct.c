@@ -5,6 +5,7 @@
 #include "memory/heap.h"
 #include "tasks/scheduler.h"
 #include "workarounds/indirect_lds.h"
+#include "workarounds/regions_in_tasks.h"
 
 INLINE bool may_outlast_creation(const struct explicit_task *task) {
   return __ompwave_detach_marker && ((task->flags & TASK_DETACHED) || has_unfinished_tasks());
@@ -41,13 +42,14 @@ EXTERN int32_t __kmpc_omp_task(const struct ident *loc, int32_t gtid, struct cla
   return 0;
 }
 
-EXTERN int32_t __kmpc_omp_task_with_deps(const struct ident *loc, int32_t gtid,
-                                         struct clang_task *clang, int32_t count,
-                                         const struct dependence *items, int32_t second_count,
-                                         const struct dependence *second) {
+DEVICE int32_t __ompwave_task_with_deps(const struct ident *loc, int32_t gtid,
+                                        struct clang_task *clang, int32_t count,
+                                        const struct dependence *items, int32_t second_count,
+                                        const struct dependence *second) {
   submit(task_of(clang), (struct dependences){items, (uint32_t)count});
   return 0;
 }
+ENTRY_THAT_RUNS_TASKS(__kmpc_omp_task_with_deps, __ompwave_task_with_deps);
 
 // With a false `if` clause, clang calls the task's routine between these two.
 EXTERN void __kmpc_omp_task_begin_if0(const struct ident *loc, int32_t gtid,

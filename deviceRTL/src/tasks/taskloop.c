@@ -3,6 +3,7 @@
 #include "memory/heap.h"
 #include "tasks/scheduler.h"
 #include "tasks/taskgroup.h"
+#include "workarounds/regions_in_tasks.h"
 
 // clang's kmp_task_t for a loop. It counts iterations from 0, in steps of 1.
 struct loop_task {
@@ -52,10 +53,10 @@ static void run_chunks(struct explicit_task *pattern, struct chunks chunks, copy
 }
 
 // clang puts the taskgroup around the call itself, and the bounds that it passes are the task's.
-EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t gtid, struct clang_task *clang,
-                              int32_t may_defer, const uint64_t *first, const uint64_t *last,
-                              int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
-                              int32_t is_strict, copy_privates *copy) {
+DEVICE void __ompwave_taskloop_5(const struct ident *loc, int32_t gtid, struct clang_task *clang,
+                                 int32_t may_defer, const uint64_t *first, const uint64_t *last,
+                                 int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
+                                 int32_t is_strict, copy_privates *copy) {
   struct explicit_task *pattern = task_of(clang);
   uint64_t iterations = *last - *first + 1;
   if (iterations > 0)
@@ -63,11 +64,13 @@ EXTERN void __kmpc_taskloop_5(const struct ident *loc, int32_t gtid, struct clan
   __ompwave_destroy_privates(pattern);
   global_free(pattern);
 }
+ENTRY_THAT_RUNS_TASKS(__kmpc_taskloop_5, __ompwave_taskloop_5);
 
-EXTERN void __kmpc_taskloop(const struct ident *loc, int32_t gtid, struct clang_task *clang,
-                            int32_t may_defer, const uint64_t *first, const uint64_t *last,
-                            int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
-                            copy_privates *copy) {
-  __kmpc_taskloop_5(loc, gtid, clang, may_defer, first, last, step, has_no_group, clause, value,
-                    false, copy);
+DEVICE void __ompwave_taskloop(const struct ident *loc, int32_t gtid, struct clang_task *clang,
+                               int32_t may_defer, const uint64_t *first, const uint64_t *last,
+                               int64_t step, int32_t has_no_group, int32_t clause, uint64_t value,
+                               copy_privates *copy) {
+  __ompwave_taskloop_5(loc, gtid, clang, may_defer, first, last, step, has_no_group, clause, value,
+                       false, copy);
 }
+ENTRY_THAT_RUNS_TASKS(__kmpc_taskloop, __ompwave_taskloop);

@@ -81,8 +81,23 @@ static void read_in_between() {
   EXPECT(bins[0] == 10 && bins[11] == 10);
 }
 
+// The passes share the array in the kernel of small teams. A short loop runs in the other one.
+static void with_and_without_small_teams(int rows) {
+  int bins[16] = {};
+#pragma omp target teams distribute reduction(+ : bins)
+  for (int row = 0; row < rows; row++) {
+#pragma omp parallel for reduction(+ : bins)
+    for (int i = 0; i < 32; i++)
+      bins[i % 16]++;
+    bins[0] += 10;
+  }
+  EXPECT(bins[0] == 12 * rows && bins[15] == 2 * rows);
+}
+
 int main() {
   several_operators();
+  with_and_without_small_teams(3);
+  with_and_without_small_teams(1000);
 #ifndef CONSTANT_LENGTHS
   run_time_length(1, 256);
   run_time_length(300, 33);

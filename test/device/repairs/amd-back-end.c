@@ -1,13 +1,40 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // At -O0, a value survives a branch that only some lanes take, and an address on the stack a
-// negative offset.
+// negative offset. At -O2, no load leaves a variable of three bytes.
 // RUN: %compile -O0 && %t
 // RUN: %offload -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
+// RUN: %compile && %t
 // REQUIRES: passes
 // SWEEP: arch
 #include "check.h"
 
-int main(void) {
+struct bytes {
+  unsigned char byte[3];
+};
+
+static void merge(struct bytes *into, const struct bytes *from) {
+  for (int i = 0; i < 3; i++)
+    into->byte[i] += from->byte[i];
+}
+#pragma omp declare reduction(merge : struct bytes : merge(&omp_out, &omp_in))
+
+static void reduce_three_bytes(int count) {
+  unsigned char total = 0;
+#pragma omp target map(total)
+  {
+    struct bytes sums = {0};
+#pragma omp parallel for simd schedule(guided, count) reduction(merge : sums)
+    for (int i = 0; i < count; i++)
+      sums.byte[i % 3] += i;
+    total = sums.byte[0] + sums.byte[1] + sums.byte[2];
+  }
+  EXPECT_EQ(total, 45);
+}
+
+int main(int argc, char **argv) {
+  (void)argv;
+  reduce_three_bytes(argc + 9);
+
   int marks[4][3] = {0};
 #pragma omp target teams distribute map(marks)
   for (int team = 0; team < 4; team++) {

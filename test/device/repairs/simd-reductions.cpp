@@ -60,6 +60,22 @@ static void arrays(int n) {
   EXPECT(bits[0][0] == 1 && bits[1][1] == 10);
 }
 
+static void sections(int n) {
+  int bins[8] = {1, 2, 3};
+  long rows[4][2] = {{5, 6}, {7, 8}};
+  double _Complex points[2] = {1, 2};
+#pragma omp simd reduction(+ : bins[0 : n], points)
+  for (int i = 0; i < 12; i++) {
+    bins[i % 2] += 1;
+    points[i % 2] += 1;
+  }
+#pragma omp simd reduction(+ : rows[0 : 2][0 : 2])
+  for (int i = 0; i < 12; i++)
+    rows[1][i % 2] += 1;
+  EXPECT(bins[0] == 7 && bins[1] == 8 && bins[2] == 3 && points[0] == 7 && points[1] == 8);
+  EXPECT(rows[0][1] == 6 && rows[1][0] == 13 && rows[1][1] == 14);
+}
+
 static void objects(int n) {
   Range range;
   range.add(-7, 0);
@@ -89,6 +105,7 @@ int main() {
     {
       numbers(n);
       arrays(n);
+      sections(n);
       objects(n);
       no_reduction(n);
       EXPECT_EQ(alive, 0);

@@ -23,7 +23,8 @@ def suffix(k: Kernel) -> str:
 
 def command(compiler: list[str], path: Path, output: Path) -> list[str]:
     mode = ["--driver-mode=g++"] if path.suffix == ".cpp" else []
-    return [*compiler, *mode, "-w", "-fno-crash-diagnostics", str(path), "-o", str(output)]
+    return [*compiler, *mode, "-w", "-fno-crash-diagnostics", str(path),
+            "-lm", "-latomic", "-o", str(output)]
 
 
 def complaint(compiler: list[str], path: Path, output: Path) -> str:

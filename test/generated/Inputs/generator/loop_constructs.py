@@ -138,8 +138,10 @@ class LoopConstruct:
                 self.result(frame, loop.ctype, loop.index)
                 self.add(f"lastprivate({loop.index})", "lastprivate-index")
         if in_one_team and k.chance(0.1):
-            x, step = self.result(frame, k.pick("int", "long")), k.number(k.pick(1, 2, -3))
-            self.add(f"linear({x} : {step})", "linear")
+            ctype = k.pick("int", "long")
+            x, step = self.result(frame, ctype), k.number(k.pick(1, 2, -3))
+            # clang would multiply a narrower step by an unsigned count, and lose its sign.
+            self.add(f"linear({x} : ({ctype}){step})", "linear")
             self.head += [*k.record(place, f"(unsigned){x}"), f"{x} += {step};"]
 
     def result(self, frame: Frame, ctype: str, name: str = "") -> str:

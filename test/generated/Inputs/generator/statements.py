@@ -76,7 +76,8 @@ def note_region(k: Kernel, place: Place) -> None:
 
 def parallel_loop(k: Kernel, place: Place) -> Lines:
     note_region(k, place)
-    name = k.weighted([(8, "parallel for"), (2, "parallel for simd"), (1, "parallel loop")])
+    name = k.weighted([(8, "parallel for"), (2, "parallel for simd"),
+                       (1 * (not place.concurrent), "parallel loop")])
     return inner_loop(k, place, name, 12 if place.in_parallel else k.pick(30, 700))
 
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The graph of references, read as far as it is asked about.
-#include "link/reach.h"
+#include "support/reach.h"
 
 namespace ompwave {
 
