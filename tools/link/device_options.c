@@ -20,6 +20,7 @@ static const struct device_option {
 } device_options[] = {
     // As in offload.cfg. A plain -mllvm there would reach the link too, but with a warning.
     {.option = "--offload-opt=-openmp-opt-shared-limit=40960"},
+    {.option = "--offload-opt=-openmp-opt-max-iterations=1000000"},
     // clang declares that the body of a parallel region never recurses. Where one does, as in
     // nested regions, register allocation across functions would let the inner call overwrite the
     // outer's.
@@ -55,8 +56,8 @@ static const struct device_option {
      .last_clang = 19,
      .if_unoptimised = true},
     // Each back end reloads spilled scalars in all lanes of a vector register, of which the
-    // inactive
-    // ones can hold a variable. This reserves registers for them. Tests: test/libc/snprintf.c, and
+    // inactive ones can hold a variable. This reserves registers for them. Tests:
+    // test/libc/snprintf.c, and
     // test/device/locks-and-order.c on gfx906.
     {.option = "--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs"},
     // After clang 19, the AMDGPU register allocator of -O0 loses spilled lane masks in nested

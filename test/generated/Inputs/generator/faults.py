@@ -24,6 +24,7 @@ NEEDS_THE_PASSES = {
 # Left out unless they are asked for, with --require or --include.
 NOT_YET_RIGHT = {
     "firstprivate-array-with-nowait",  # the fault is in the host's code
+    "lastprivate-index-of-taskloop-simd",  # clang emits no copy, for the host either
     "such-a-section-in-a-generic-kernel",  # clang's front end can crash
     "array-reduction-of-middle-size",  # right, but one can take minutes to link
 }

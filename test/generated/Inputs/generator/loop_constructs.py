@@ -137,6 +137,8 @@ class LoopConstruct:
             for loop in nest.loops:
                 self.result(frame, loop.ctype, loop.index)
                 self.add(f"lastprivate({loop.index})", "lastprivate-index")
+            if self.has("taskloop") and self.has("simd"):
+                k.tag("lastprivate-index-of-taskloop-simd")
         if in_one_team and k.chance(0.1):
             ctype = k.pick("int", "long")
             x, step = self.result(frame, ctype), k.number(k.pick(1, 2, -3))
