@@ -11,15 +11,15 @@ GCC_OFFLOAD = "-foffload-options=nvptx-none=-misa=sm_80 -mptx=7.0 -latomic"
 
 
 def clang_command(build: Path, runtime: str, arch: str) -> list[str]:
-    """`runtime` is ompwave-N, or llvm-N for clang N with LLVM's own libraries."""
-    kind, version = runtime.split("-")
+    """`runtime` is ompwave-N, ompwave-N-plain, or llvm-N for clang N with LLVM's own libraries."""
+    kind, version = runtime.split("-")[:2]
     site = configparser.ConfigParser(interpolation=None)
     if not site.read(build / "test/site.ini") or f"clang-{version}" not in site:
         raise SystemExit(f"{build} is no build of ompwave for clang {version}: run scripts/test")
     clang = site[f"clang-{version}"]
     command = [clang["path"], "-O2", "-fopenmp", f"--offload-arch={arch}"]
     if kind == "ompwave":
-        return [*command, f"--config={build}/clang-{version}.cfg"]
+        return [*command, f"--config={build}/{runtime.replace(kind, 'clang')}.cfg"]
     stock = build / "test" / runtime
     package = (stock / "libomptarget.devicertl.a").resolve().parent
     return [

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compilers import clang_command, compile_program
-from workloads import JUDGED, Program
+from workloads import Program
 
 PEER = "llvm-19"
 RESOURCES = ("vgprs", "lds_bytes", "scratch_bytes")
@@ -87,36 +87,39 @@ def count(build: Path, program: Path, size: int, arch: str) -> Counts:
     return {name: max(each) if name in RESOURCES else sum(each) for name, each in values.items()}
 
 
-def excesses(row: Row, arch: str, ours: Counts, peer: Counts) -> list[str]:
+def excesses(row: Row, arch: str, runtime: str, ours: Counts, peer: Counts) -> list[str]:
     bounds: dict[str, float] = {}
     if row.share is not None:
         bounds.update({metric: peer[metric] for metric in RESOURCES})
-        bounds["instructions"] = row.share * peer["instructions"]
+        share = 1 if runtime.endswith("-plain") else row.share
+        bounds["instructions"] = share * peer["instructions"]
     bounds.update(COMMON_CEILINGS.get(row.name, {}))
     bounds.update(CEILINGS[arch].get(row.name, {}))
     return [f"{metric} over {bound}" for metric, bound in bounds.items() if ours[metric] > bound]
 
 
-def report(build: Path, arch: str, folder: Path) -> bool:
-    print(f"| {arch}: ompwave / LLVM 19 | Instructions | Barriers | VGPRs | LDS | Scratch |")
+def count_row(build: Path, row: Row, runtime: str, arch: str, folder: Path) -> Counts:
+    program = folder / runtime / row.program.name
+    command = clang_command(build, runtime, arch)
+    source = row.program.source_for(runtime)
+    if not program.exists() and not compile_program(command, source, row.program, program.parent):
+        raise SystemExit(program.with_suffix(".log").read_text())
+    return count(build, program, row.size, arch)
+
+
+def report(build: Path, arch: str, runtimes: list[str], folder: Path) -> bool:
+    names = " / ".join([*runtimes, PEER])
+    print(f"| {arch}: {names} | Instructions | Barriers | VGPRs | LDS | Scratch |")
     print("|---|---|---|---|---|---|")
     holds = True
     for row in ROWS:
-        counts: dict[str, Counts] = {}
-        for runtime in (JUDGED, PEER):
-            program = folder / runtime / row.program.name
-            command = clang_command(build, runtime, arch)
-            source = row.program.source_for(runtime)
-            if not program.exists() and not compile_program(
-                command, source, row.program, program.parent
-            ):
-                raise SystemExit(program.with_suffix(".log").read_text())
-            counts[runtime] = count(build, program, row.size, arch)
-        cells = [f"{counts[JUDGED][metric]:,} / {counts[PEER][metric]:,}" for metric in METRICS]
+        counts = {name: count_row(build, row, name, arch, folder) for name in (*runtimes, PEER)}
+        cells = [" / ".join(f"{each[metric]:,}" for each in counts.values()) for metric in METRICS]
         print("| " + " | ".join([row.title, *cells]) + " |", flush=True)
-        for excess in excesses(row, arch, counts[JUDGED], counts[PEER]):
-            print(f"{row.title} on {arch}: {excess}", file=sys.stderr)
-            holds = False
+        for runtime in runtimes:
+            for excess in excesses(row, arch, runtime, counts[runtime], counts[PEER]):
+                print(f"{row.title} on {arch} with {runtime}: {excess}", file=sys.stderr)
+                holds = False
     return holds
 
 
@@ -124,9 +127,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="ompwave's build folder")
     parser.add_argument("--arch", choices=CEILINGS, default="gfx90a")
+    parser.add_argument("--runtimes", nargs="+", default=["ompwave-19", "ompwave-22"],
+                        help="such as ompwave-22, or ompwave-19-plain for no passes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        return 0 if report(options.build.resolve(), options.arch, Path(folder)) else 1
+        holds = report(options.build.resolve(), options.arch, options.runtimes, Path(folder))
+    return 0 if holds else 1
 
 
 if __name__ == "__main__":

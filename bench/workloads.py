@@ -46,6 +46,8 @@ WORKLOADS = [
     Workload("empty", "Empty `target`", Program("empty"), 0, Target(1.1)),
     Workload("int", "Map one int", Program("map_int"), 0, Target(1.4)),
     Workload("arrays", "Map 8 × 256 bytes", Program("map_arrays"), 0, Target(2, workload="empty")),
+    Workload("turns", "The same, each in turn", Program("map_arrays", ("IN_TURN",)), 0,
+             Target(2, workload="empty")),
     Workload("triad13", "Triad, 2^13", Program("triad"), 2**13, Target(1.2)),
     Workload("triad27", "Triad, 2^27", Program("triad"), 2**27, Target(1.05)),
     Workload("dot13", "Dot, 2^13", Program("dot"), 2**13, Target(1.15)),

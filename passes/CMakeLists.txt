@@ -11,12 +11,12 @@ set(pass_sources
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp
   repair/team_variables.cpp repair/teams_loop.cpp repair/vector_hints.cpp
-  lower/accumulation.cpp lower/array_reduction.cpp lower/collapse.cpp lower/critical.cpp
-  lower/flat_loop.cpp lower/inner_loop.cpp lower/lane_groups.cpp lower/lane_loop.cpp lower/lower.cpp
-  lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp lower/small_teams.cpp
-  lower/static_loop.cpp
+  lower/accumulation.cpp lower/array_reduction.cpp lower/captures.cpp lower/collapse.cpp
+  lower/critical.cpp lower/flat_loop.cpp lower/inner_loop.cpp lower/lane_groups.cpp lower/lane_loop.cpp lower/lower.cpp
+  lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
+  lower/small_teams.cpp lower/static_loop.cpp
   link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp
-  link/spin_loops.cpp
+  link/register_budget.cpp link/spin_loops.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
   support/remarks.cpp support/tidy.cpp)
 

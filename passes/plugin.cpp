@@ -3,6 +3,7 @@
 #include "link/block_bound.h"
 #include "link/link.h"
 #include "link/needs.h"
+#include "link/register_budget.h"
 #include "lower/lower.h"
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
@@ -51,8 +52,8 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {join_kernels, repair_recursions, repair_tail_calls, drop_wave_copy_functions,
-              repair_unoptimised_code});
+  add(steps, {join_kernels, repair_recursions_across_files, repair_tail_calls,
+              drop_wave_copy_functions, repair_unoptimised_code});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));
@@ -67,10 +68,10 @@ static void register_steps(PassBuilder &builder) {
       [&builder](ModulePassManager &steps, OptimizationLevel level) {
         start_link(steps, level == OptimizationLevel::O0 ? nullptr : &builder);
       });
-  builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &steps, OptimizationLevel /*level*/) {
-        add(steps, {record_services, repair_function_pointers, repair_amd_back_end});
-      });
+  builder.registerFullLinkTimeOptimizationLastEPCallback([](ModulePassManager &steps,
+                                                            OptimizationLevel /*level*/) {
+    add(steps, {record_services, repair_function_pointers, repair_amd_back_end, budget_registers});
+  });
 }
 
 } // namespace ompwave

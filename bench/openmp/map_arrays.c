@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// A region that maps eight arrays of 256 bytes to the device and back.
+// A region that maps eight arrays of 256 bytes to the device and back. With -DIN_TURN, it
+// reads each only after it has written the one before.
 #include "../timing.h"
 
 enum { N = 64 };
@@ -8,8 +9,12 @@ static int a[N], b[N], c[N], d[N], e[N], f[N], g[N], h[N];
 static void run(void) {
 #pragma omp target teams distribute parallel for map(tofrom : a, b, c, d, e, f, g, h)
   for (int i = 0; i < N; i++) {
+#ifdef IN_TURN
+    a[i] += i, b[i] += i, c[i] += i, d[i] += i, e[i] += i, f[i] += i, g[i] += i, h[i] += i;
+#else
     int sum = a[i] + b[i] + c[i] + d[i] + e[i] + f[i] + g[i] + h[i];
     a[i] = b[i] = c[i] = d[i] = e[i] = f[i] = g[i] = h[i] = sum / 8 + i;
+#endif
   }
 }
 

@@ -47,8 +47,8 @@ struct kernel_environment {
 _Static_assert(sizeof(struct kernel_environment) == 48, "clang's KernelEnvironmentTy");
 _Static_assert(offsetof(struct kernel_environment, ident) == 32, "clang's KernelEnvironmentTy");
 
-// The passes emit one for each kernel whose loop they spread over the grid. It is advice on the
-// grid's size: the kernel is right with any.
+// The passes emit one for each kernel whose loop they spread over the grid, or that has a twin. It
+// is advice: the kernel is right with any grid, and so is its twin.
 #define KERNEL_SHAPE_SUFFIX "_ompwave_shape"
 enum kernel_shape {
   SHAPE_FLAT = 1,        // an iteration for each thread
@@ -56,11 +56,16 @@ enum kernel_shape {
   SHAPE_TEAM_ARRAYS = 4, // each team clears and combines arrays
   SHAPE_SMALL_TEAMS = 8, // no group of lanes is more than a wave
   SHAPE_HAS_SMALL_TEAMS = 16,
+  SHAPE_HAS_BUDGETED_TWIN = 32,
 };
 
 // Such a kernel has a second one, named with this suffix, in which its teams are parts of waves.
 // That may run in its place if the program does not choose the number or the size of the teams.
 #define KERNEL_SMALL_TEAMS_SUFFIX "_small_teams"
+
+// A budgeted twin has this suffix and a bound on its registers, and is otherwise the same kernel.
+#define KERNEL_BUDGETED_SUFFIX "_budgeted"
+enum { REGISTERS_OF_TWIN = 128, REGISTERS_OF_LARGEST_BLOCK = 64 };
 
 // The passes emit one for each kernel, at the link.
 #define KERNEL_NEEDS_SUFFIX "_ompwave_needs"

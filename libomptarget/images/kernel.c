@@ -22,6 +22,33 @@ static enum status read_environment(struct kernel *kernel) {
   return STATUS_OK;
 }
 
+// With few registers, the twin's are spent on loads in flight. With many, it may let more waves
+// hide latency, unless it pays for them with much traffic to its stack.
+static bool is_better(const struct kernel *kernel, struct plugin_kernel *twin,
+                      const struct kernel_resources *resources) {
+  enum { MOST_SPILLED_BYTES = 128 };
+  const struct plugin *plugin = kernel->image->device->plugin;
+  const struct kernel_resources *own = &kernel->resources;
+  if (resources->vector_registers <= REGISTERS_OF_LARGEST_BLOCK)
+    return resources->scratch_bytes <= own->scratch_bytes;
+  uint32_t block = own->max_threads < DEFAULT_TEAM_SIZE ? own->max_threads : DEFAULT_TEAM_SIZE;
+  return resources->scratch_bytes <= own->scratch_bytes + MOST_SPILLED_BYTES &&
+         plugin->resident_teams(twin, block, 0) > plugin->resident_teams(kernel->handle, block, 0);
+}
+
+static enum status consider_twin(struct kernel *kernel) {
+  char name[strlen(kernel->name) + sizeof KERNEL_BUDGETED_SUFFIX];
+  snprintf(name, sizeof name, "%s%s", kernel->name, KERNEL_BUDGETED_SUFFIX);
+  struct plugin_kernel *twin;
+  struct kernel_resources resources;
+  TRY(kernel->image->device->plugin->find_kernel(kernel->image->handle, name, &twin, &resources));
+  if (is_better(kernel, twin, &resources)) {
+    kernel->handle = twin;
+    kernel->resources = resources;
+  }
+  return STATUS_OK;
+}
+
 static void free_kernel(struct kernel *kernel) {
   if (kernel)
     free(kernel->small_teams);
@@ -41,6 +68,8 @@ static enum status create_kernel(struct image *image, const char *name, const ch
   if (status == STATUS_OK)
     status = image->device->plugin->find_kernel(image->handle, kernel->name, &kernel->handle,
                                                 &kernel->resources);
+  if (status == STATUS_OK && kernel->shape & SHAPE_HAS_BUDGETED_TWIN)
+    status = consider_twin(kernel);
   if (status != STATUS_OK)
     status = add_context(status, "cannot run kernel %s", kernel->name);
   else if (kernel->shape & SHAPE_HAS_SMALL_TEAMS)

@@ -5,15 +5,24 @@
 //     row = n / columns;         =>      for (n ...) {
 //     column = n - row * columns;          row = __ompwave_divide(n, columns, r, last);
 //
-// The optimiser moves the first call out of the loop.
+// The optimiser moves the first call out of the loop. The second asks whether `last` fits 32 bits,
+// so a short body gets a copy of its loop for each answer.
 #include "lower/collapse.h"
 
 #include "lower/static_loop.h"
+#include "support/reach.h"
 #include "support/remarks.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ompwave {
 
 using namespace PatternMatch;
+
+constexpr StringLiteral DIVIDE = "__ompwave_divide";
+constexpr unsigned DIVIDE_LAST = 3; // its argument
 
 static bool is_division(const Value &value) { return match(&value, m_IDiv(m_Value(), m_Value())); }
 
@@ -54,7 +63,7 @@ static void rewrite(CallInst &init, const PHINode &index) {
     Value *divisor = division->getOperand(1);
     Value *reciprocal = call_pure(builder, "__ompwave_reciprocal", {divisor});
     Value *number = division->getOperand(0);
-    Value *quotient = call_pure(builder, "__ompwave_divide", {number, divisor, reciprocal, last});
+    Value *quotient = call_pure(builder, DIVIDE, {number, divisor, reciprocal, last});
     division->replaceAllUsesWith(quotient);
     division->eraseFromParent();
   }
@@ -68,6 +77,68 @@ void divide_by_multiplying(Function &function) {
         if (auto *index = dyn_cast<PHINode>(&each);
             index && index->getType()->isIntegerTy(64) && starts_at_lower_bound(*index, *init))
           rewrite(*init, *index);
+}
+
+// With what it calls: a long function that is called twice would no longer be inlined.
+static bool is_short(const Loop &loop) {
+  constexpr size_t MOST_INSTRUCTIONS = 1000;
+  size_t count = 0;
+  SmallVector<GlobalValue *> callees;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &each : *block) {
+      count += each.isDebugOrPseudoInst() ? 0 : 1;
+      if (const auto *call = dyn_cast<CallBase>(&each); call && call->getCalledFunction())
+        callees.push_back(call->getCalledFunction());
+    }
+  const Globals reached = References().closure(callees);
+  for (const Function *function : functions_in(reached))
+    count += function->getInstructionCount();
+  return count <= MOST_INSTRUCTIONS;
+}
+
+// The copy runs in the loop's place if `last` is narrow.
+static void copy_for_narrow(Loop &loop, Value &last, LoopInfo &loops, DominatorTree &dominators) {
+  formLCSSARecursively(loop, dominators, &loops, nullptr);
+  BasicBlock *choice = loop.getLoopPreheader();
+  BasicBlock *wide = SplitBlock(choice, choice->getTerminator(), &dominators, &loops);
+  ValueToValueMapTy copies;
+  SmallVector<BasicBlock *> blocks;
+  const Loop *narrow =
+      cloneLoopWithPreheader(wide, choice, &loop, copies, ".narrow", &loops, &dominators, blocks);
+  remapInstructionsInBlocks(blocks, copies);
+  SmallVector<Loop::Edge> exits;
+  loop.getExitEdges(exits);
+  for (auto [from, to] : exits)
+    for (PHINode &result : to->phis()) {
+      Value *value = result.getIncomingValueForBlock(from);
+      Value *copy = copies.lookup(value);
+      result.addIncoming(copy ? copy : value, cast<BasicBlock>(copies[from]));
+    }
+  IRBuilder<> builder(choice->getTerminator());
+  builder.CreateCondBr(builder.CreateICmpULT(&last, builder.getInt64(UINT32_MAX)), blocks[0], wide,
+                       MDBuilder(last.getContext()).createLikelyBranchWeights());
+  choice->getTerminator()->eraseFromParent();
+  for (CallInst *call : calls_of(*choice->getParent(), DIVIDE))
+    if (call->getArgOperand(DIVIDE_LAST) == &last &&
+        (narrow->contains(call) || loop.contains(call)))
+      call->setArgOperand(DIVIDE_LAST, builder.getInt64(loop.contains(call) ? UINT64_MAX : 0));
+  addStringMetadataToLoop(&loop, "llvm.loop.unroll.disable", 1);
+}
+
+void split_off_narrow_loop(Function &kernel) {
+  const SmallVector<CallInst *> calls = calls_of(kernel, DIVIDE);
+  if (calls.empty())
+    return;
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  Loop *loop = loops.getLoopFor(calls[0]->getParent());
+  Value *last = calls[0]->getArgOperand(DIVIDE_LAST);
+  if (!loop || !loop->isOutermost() || isa<Constant>(last) || !loop->isLoopInvariant(last) ||
+      !loop->isSafeToClone() || !is_short(*loop))
+    return;
+  simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, false);
+  if (loop->isLoopSimplifyForm())
+    copy_for_narrow(*loop, *last, loops, dominators);
 }
 
 } // namespace ompwave

@@ -10,6 +10,9 @@ namespace ompwave {
 // While the function has clang's calls for its static loops.
 void divide_by_multiplying(Function &function);
 
+// After the kernel's other lowerings.
+void split_off_narrow_loop(Function &kernel);
+
 } // namespace ompwave
 
 #endif

@@ -99,7 +99,14 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
   Value *rank = builder.CreateZExt(group.rank, type);
   Value *takes_part = builder.CreateAnd(builder.CreateICmpULE(rank, last),
                                         builder.CreateICmpULT(group.rank, lanes));
+  // With the number of a lane's iterations known, the loop can be unrolled.
   Value *at_first = builder.CreateSub(last, rank);
+  at_first = group.may_be_team
+                 ? builder.CreateUDiv(at_first, builder.CreateZExt(lanes, type))
+                 : builder.CreateLShr(
+                       at_first, builder.CreateZExt(builder.CreateBinaryIntrinsic(
+                                                        Intrinsic::cttz, lanes, builder.getTrue()),
+                                                    type));
   IRBuilder<> again(latch->getTerminator());
   for (auto [counter, step] : zip(inner.counters, steps)) {
     PHINode &value = *counter.first;
@@ -114,12 +121,11 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
     value.setIncomingValueForBlock(latch, next);
   }
   PHINode *left = IRBuilder<>(header, header->begin()).CreatePHI(type, 2, "left");
-  Value *stride = builder.CreateZExt(lanes, type);
   left->addIncoming(at_first, before);
-  left->addIncoming(again.CreateSub(left, stride), latch);
+  left->addIncoming(again.CreateSub(left, ConstantInt::get(type, 1)), latch);
   auto *test = cast<BranchInst>(latch->getTerminator());
-  test->setCondition(again.CreateICmp(
-      test->getSuccessor(0) == header ? CmpInst::ICMP_UGE : CmpInst::ICMP_ULT, left, stride));
+  test->setCondition(test->getSuccessor(0) == header ? again.CreateIsNotNull(left)
+                                                     : again.CreateIsNull(left));
   test->setMetadata(LLVMContext::MD_loop, nullptr);
 
   IRBuilder<> after(exit, exit->begin());

@@ -3,6 +3,7 @@
 #include "lower/lower.h"
 
 #include "lower/array_reduction.h"
+#include "lower/captures.h"
 #include "lower/collapse.h"
 #include "lower/critical.h"
 #include "lower/flat_loop.h"
@@ -45,6 +46,8 @@ static void lower_spmd_kernel(const Kernel &kernel) {
   if (is_flat && calls_of(function, ANY_REDUCE).empty() && reaches_simd_loop(function))
     if (const char *why = form_lane_groups(kernel, Groups::UP_TO_TEAM))
       remark_missed(*kernel.init, Twine("one lane runs each simd loop of this kernel: ") + why);
+  if (is_flat)
+    split_off_narrow_loop(function);
 }
 
 void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -64,6 +67,9 @@ void lower_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
       add_kernel_of_small_teams(kernel);
   for (Function *body : region_bodies(module))
     type_reductions_in_team(*body);
+  for (Function &function : module)
+    if (!function.hasOptNone())
+      capture_by_value(function);
 }
 
 } // namespace ompwave

@@ -8,6 +8,7 @@
 // The private copies no longer have their addresses taken, and so stay in registers.
 #include "lower/reductions.h"
 
+#include "lower/originals.h"
 #include "lower/regions.h"
 #include "lower/static_loop.h"
 #include "ompwave/grid_values.h"
@@ -168,10 +169,14 @@ bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction) {
   Function &function = *kernel.function;
   Words words(function, record_type(reduction));
   Value *records = reduction.call->getArgOperand(2);
-  replace_call(reduction, words, "__ompwave_reduce_in_grid",
-               {words.make_room_for_waves(1), kernel.init->getArgOperand(1), records,
-                ConstantInt::get(records->getType(), 1)});
+  StructType *record = record_type(reduction);
+  const std::optional<Originals> originals = Originals::of(reduction);
+  CallInst *call = replace_call(reduction, words, "__ompwave_reduce_in_grid",
+                                {words.make_room_for_waves(1), kernel.init->getArgOperand(1),
+                                 records, ConstantInt::get(records->getType(), 1)});
   drop_unused_buffer(function);
+  if (originals)
+    originals->load_early(kernel, *call, words, record);
   kernel.set(Setting::REDUCTION_DATA_SIZE, static_cast<int64_t>(words.count * sizeof(uint32_t)));
   promote_variables(function);
   return true;

@@ -39,18 +39,6 @@ static Kernel copy_of(const Kernel &kernel) {
   return copy;
 }
 
-static void copy_annotations(Function &from, Function &to) {
-  NamedMDNode *list = from.getParent()->getNamedMetadata(ANNOTATIONS);
-  if (!list)
-    return;
-  for (MDNode *each : SmallVector<MDNode *>(list->operands()))
-    if (mdconst::dyn_extract_or_null<Function>(each->getOperand(0)) == &from) {
-      SmallVector<Metadata *> operands(each->operands());
-      operands[0] = ValueAsMetadata::get(&to);
-      list->addOperand(MDNode::get(to.getContext(), operands));
-    }
-}
-
 static const char *inline_regions(Function &function) {
   constexpr unsigned MOST_REGIONS = 32; // there is no end to those of a recursive function
   for (unsigned count = 0; count < MOST_REGIONS; count++) {

@@ -15,7 +15,7 @@ Repair repair_reduction_functions, repair_atomics, repair_scans, repair_simd_red
     repair_teams_loops, repair_conditional_lastprivates, repair_captured_globals,
     repair_task_reductions_of_globals, repair_shared_variables, repair_team_variables;
 
-// On what the lowerings have left. The link, which sees more, repeats the last three.
+// On what the lowerings have left. The link, which sees more, repeats the last two.
 Repair repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
     repair_tail_calls, drop_wave_copy_functions;
 
@@ -23,7 +23,7 @@ Repair repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursion
 Repair repair_long_doubles, keep_function_lookup;
 
 // At the start of the link.
-Repair repair_unoptimised_code;
+Repair repair_recursions_across_files, repair_unoptimised_code;
 
 // At the end of the link.
 Repair repair_function_pointers, repair_amd_back_end;

@@ -116,6 +116,18 @@ GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value) 
   return record;
 }
 
+void copy_annotations(Function &from, Function &to) {
+  NamedMDNode *list = from.getParent()->getNamedMetadata(ANNOTATIONS);
+  if (!list)
+    return;
+  for (MDNode *each : SmallVector<MDNode *>(list->operands()))
+    if (mdconst::dyn_extract_or_null<Function>(each->getOperand(0)) == &from) {
+      SmallVector<Metadata *> operands(each->operands());
+      operands[0] = ValueAsMetadata::get(&to);
+      list->addOperand(MDNode::get(to.getContext(), operands));
+    }
+}
+
 uint32_t wave_size_of(const Function &function) {
   return function.getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9") ? 64 : 32;
 }

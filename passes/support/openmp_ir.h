@@ -43,6 +43,7 @@ GlobalVariable *add_record(Function &kernel, StringRef suffix, Constant *value);
 
 // LLVM 19 keeps what it knows of kernels in a list of this name, for both vendors.
 constexpr StringLiteral ANNOTATIONS = "nvvm.annotations";
+void copy_annotations(Function &from, Function &to);
 
 uint32_t wave_size_of(const Function &function);
 

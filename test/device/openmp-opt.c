@@ -15,10 +15,10 @@ static int a[N], b[N];
 static void convert(void) {
 #pragma omp target teams distribute map(b)
   for (int row = 0; row < 10; row++) {
-    int first = row * 10;
+    int ends[2] = {row * 10, (row * 10) + 9};
 #pragma omp parallel for
     for (int column = 0; column < 10; column++)
-      b[first + column] = first + column;
+      b[ends[0] + column] = ends[1] - 9 + column;
   }
 }
 

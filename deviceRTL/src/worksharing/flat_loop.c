@@ -29,6 +29,10 @@ EXTERN_INLINE uint32_t __ompwave_group_lanes(uint32_t size, uint64_t last, uint6
 
 EXTERN_INLINE uint32_t __ompwave_thread_slot(void) { return thread_slot(); }
 
+EXTERN_INLINE int32_t __ompwave_flat_is_first_thread(void) {
+  return (team_id() | thread_slot()) == 0;
+}
+
 // A dispatch counts its lanes in 32 bits. Slots that fill no group get an index beyond any loop.
 EXTERN_INLINE uint64_t __ompwave_first_iteration(uint32_t size, uint32_t lanes) {
   uint32_t groups = in_groups(size, size, lanes), group = in_groups(thread_slot(), size, lanes);

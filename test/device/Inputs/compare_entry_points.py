@@ -30,6 +30,8 @@ def defined_functions(text: str) -> dict[str, list[str]]:
             rest = re.sub(r"\([^()]*\)", "", rest)
         parameters = filter(None, rest.split(")")[0].split(","))
         functions[name] = [head.split()[-1], *(text.split()[0] for text in parameters)]
+    for name, target in re.findall(r"^@(\w+) = .* alias .* @(\w+)$", text, re.M):
+        functions[name] = functions.get(target, [])
     return functions
 
 

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// With no budget, NVIDIA's assembler goes wrong both ways. It saves registers in a short loop until
+// each load waits for the one before, and gives a long kernel so many that few waves fit. What a
+// budget spills is known only after the assembler has run, so a long kernel is assembled with one
+// and without, and the host chooses: see libomptarget/images/kernel.c.
+#include "link/register_budget.h"
+
+#include "support/grid_share.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ompwave {
+
+constexpr unsigned LONGEST_SHORT_KERNEL = 400;
+
+// A callee has one count of registers for all kernels, and the link fails if that is above a
+// budget. Those of the vendor's mathematical library are far below that of a twin.
+static bool calls_only(Function &kernel, ArrayRef<StringRef> prefixes) {
+  return all_of(instructions(kernel), [&](const Instruction &each) {
+    return !isa<CallBase>(each) || cast<CallBase>(each).isInlineAsm() ||
+           any_of(prefixes, [&](StringRef start) { return callee_name(each).starts_with(start); });
+  });
+}
+
+static void set_budget(Function &kernel, unsigned registers) {
+#if LLVM_VERSION_MAJOR < 21
+  LLVMContext &context = kernel.getContext();
+  Constant *most = ConstantInt::get(Type::getInt32Ty(context), registers);
+  kernel.getParent()
+      ->getOrInsertNamedMetadata(ANNOTATIONS)
+      ->addOperand(
+          MDNode::get(context, {ValueAsMetadata::get(&kernel), MDString::get(context, "maxnreg"),
+                                ValueAsMetadata::get(most)}));
+#else
+  kernel.addFnAttr("nvvm.maxnreg", utostr(registers));
+#endif
+}
+
+static void add_twin(Function &kernel) {
+  ValueToValueMapTy values;
+  Function *twin = CloneFunction(&kernel, values);
+  twin->setName(kernel.getName() + KERNEL_BUDGETED_SUFFIX);
+  copy_annotations(kernel, *twin);
+  set_budget(*twin, REGISTERS_OF_TWIN);
+  add_shape(kernel, SHAPE_HAS_BUDGETED_TWIN);
+}
+
+void budget_registers(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (!Triple(module.getTargetTriple()).isNVPTX())
+    return;
+  for (Function *kernel : kernel_functions(module)) {
+    const bool is_short = kernel->getInstructionCount() <= LONGEST_SHORT_KERNEL;
+    if (kernel->hasOptNone())
+      continue;
+    if (is_short && calls_only(*kernel, {"llvm."}) &&
+        module.getNamedGlobal((kernel->getName() + KERNEL_SHAPE_SUFFIX).str()))
+      set_budget(*kernel, REGISTERS_OF_LARGEST_BLOCK);
+    else if (!is_short && calls_only(*kernel, {"llvm.", "__internal_", "__nv_"}))
+      add_twin(*kernel);
+  }
+}
+
+} // namespace ompwave
