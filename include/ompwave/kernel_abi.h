@@ -65,7 +65,10 @@ enum kernel_shape {
 
 // A budgeted twin has this suffix and a bound on its registers, and is otherwise the same kernel.
 #define KERNEL_BUDGETED_SUFFIX "_budgeted"
-enum { REGISTERS_OF_TWIN = 128, REGISTERS_OF_LARGEST_BLOCK = 64 };
+
+// 64 bits, one for each of the kernel's parameters: whether the kernel does no more with it than
+// update a reduction's original, once.
+#define KERNEL_ORIGINALS_SUFFIX "_ompwave_originals"
 
 // The passes emit one for each kernel, at the link.
 #define KERNEL_NEEDS_SUFFIX "_ompwave_needs"

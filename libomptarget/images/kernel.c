@@ -16,24 +16,32 @@ static enum status read_environment(struct kernel *kernel) {
                             sizeof kernel->shape));
   TRY(elf_image_read_record(elf, kernel->name, KERNEL_NEEDS_SUFFIX, &kernel->needs,
                             sizeof kernel->needs));
+  TRY(elf_image_read_record(elf, kernel->name, KERNEL_ORIGINALS_SUFFIX, &kernel->originals,
+                            sizeof kernel->originals));
   if (kernel->environment.exec_mode & ~(EXEC_MODE_GENERIC | EXEC_MODE_SPMD))
     return fail("it has execution mode %u, and ompwave knows bare (0), generic (1) and SPMD (2, 3)",
                 kernel->environment.exec_mode);
   return STATUS_OK;
 }
 
-// With few registers, the twin's are spent on loads in flight. With many, it may let more waves
-// hide latency, unless it pays for them with much traffic to its stack.
+// More waves hide more latency, unless they cost much traffic to the stack. A flat loop with a
+// reduction is unrolled, and does better with half the waves if that keeps its loads in flight.
 static bool is_better(const struct kernel *kernel, struct plugin_kernel *twin,
                       const struct kernel_resources *resources) {
-  enum { MOST_SPILLED_BYTES = 128 };
+  enum { MANY_REGISTERS = 128, MOST_SPILLED_BYTES = 128 };
   const struct plugin *plugin = kernel->image->device->plugin;
   const struct kernel_resources *own = &kernel->resources;
-  if (resources->vector_registers <= REGISTERS_OF_LARGEST_BLOCK)
-    return resources->scratch_bytes <= own->scratch_bytes;
   uint32_t block = own->max_threads < DEFAULT_TEAM_SIZE ? own->max_threads : DEFAULT_TEAM_SIZE;
-  return resources->scratch_bytes <= own->scratch_bytes + MOST_SPILLED_BYTES &&
-         plugin->resident_teams(twin, block, 0) > plugin->resident_teams(kernel->handle, block, 0);
+  uint32_t before = plugin->resident_teams(kernel->handle, block, 0);
+  uint32_t after = plugin->resident_teams(twin, block, 0);
+  if (resources->max_threads < own->max_threads)
+    return false;
+  if (resources->scratch_bytes > own->scratch_bytes)
+    return after > before && own->vector_registers > MANY_REGISTERS &&
+           resources->scratch_bytes <= own->scratch_bytes + MOST_SPILLED_BYTES;
+  bool is_unrolled = (kernel->shape & (SHAPE_FLAT | SHAPE_LANE_GROUPS)) == SHAPE_FLAT &&
+                     kernel->environment.reduction_data_size > 0;
+  return (is_unrolled ? 2 * after : after) >= before;
 }
 
 static enum status consider_twin(struct kernel *kernel) {

@@ -15,6 +15,7 @@ struct kernel {
   struct kernel_environment environment; // all zero for a bare kernel
   uint32_t shape;                        // bits of enum kernel_shape
   struct kernel_needs needs;             // all zero if it was linked without the passes
+  uint64_t originals;                    // see KERNEL_ORIGINALS_SUFFIX
   struct kernel *small_teams;            // see KERNEL_SMALL_TEAMS_SUFFIX
   struct placement placement;
   _Atomic uint64_t last_residency; // what kernel_resident_teams was last asked, and its answer

@@ -6,6 +6,7 @@
 #include "images/image_globals.h"
 #include "launch/grid.h"
 #include "launch/launch_environment.h"
+#include "mapping/arena.h"
 #include "mapping/map_enter.h"
 #include "mapping/map_exit.h"
 #include "support/array.h"
@@ -39,6 +40,21 @@ static uint32_t work_scale_of(const struct kernel_arguments *arguments) {
       scale += digits((uintptr_t)arguments->bases[i] << unused_bits >> unused_bits);
     }
   return scale;
+}
+
+// Then they cross the bus once wherever they lie, however long the kernel runs.
+static bool small_maps_are_originals(const struct kernel *kernel,
+                                     const struct construct *construct) {
+  uint64_t originals = kernel->originals >> 1; // past the launch environment
+  for (size_t i = 0; i < construct->count; i++) {
+    const struct map_item *item = &construct->items[i];
+    bool is_argument = item->type & MAP_KERNEL_ARGUMENT;
+    if (item->size && !(item->type & MAP_LITERAL) && arena_suits(item->size) &&
+        !(is_argument && originals & 1))
+      return false;
+    originals >>= is_argument;
+  }
+  return kernel->originals;
 }
 
 static struct observed_operation *observe_launch(const struct region *region,
@@ -178,11 +194,15 @@ struct region *region_run(struct kernel *kernel, const struct call_site *site,
   struct map_arrays maps = map_arrays_of(arguments);
   check(&region, construct_begin(construct, REGION_TARGET, queue, site, &maps));
 
-  bool adapts = construct->count && settings()->small_maps == SMALL_MAPS_AUTO;
+  enum small_maps place = settings()->small_maps;
+  if (place == SMALL_MAPS_AUTO &&
+      small_maps_are_originals(choose_kernel(kernel, arguments), construct))
+    place = SMALL_MAPS_HOST;
+  bool adapts = construct->count && place == SMALL_MAPS_AUTO;
   uint32_t scale = adapts ? work_scale_of(arguments) : 0;
   uint64_t start = adapts ? monotonic_nanoseconds() : 0;
-  construct->in_place = adapts ? placement_prefers_in_place(&kernel->placement, scale)
-                               : settings()->small_maps == SMALL_MAPS_HOST;
+  construct->in_place =
+      adapts ? placement_prefers_in_place(&kernel->placement, scale) : place == SMALL_MAPS_HOST;
   check(&region, map_enter(construct));
   check(&region, launch_kernel(&region, arguments));
   if (may_leave_unfinished && (unfinished = keep_unfinished(&region)))

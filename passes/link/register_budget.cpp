@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// With no budget, NVIDIA's assembler goes wrong both ways. It saves registers in a short loop until
-// each load waits for the one before, and gives a long kernel so many that few waves fit. What a
-// budget spills is known only after the assembler has run, so a long kernel is assembled with one
-// and without, and the host chooses: see libomptarget/images/kernel.c.
+// With no budget, NVIDIA's assembler goes wrong both ways. It saves registers in a loop until each
+// load waits for the one before, and gives a long kernel so many that few waves fit. What a budget
+// costs is known only after the assembler has run, so a kernel is assembled with one and without,
+// and the host chooses: see libomptarget/images/kernel.c.
 #include "link/register_budget.h"
 
 #include "support/grid_share.h"
@@ -12,9 +12,11 @@
 namespace ompwave {
 
 constexpr unsigned LONGEST_SHORT_KERNEL = 400;
+constexpr int FEWEST_LOADS = 4;
+constexpr unsigned SHORT_KERNELS_BUDGET = 40, LONG_KERNELS_BUDGET = 128;
 
 // A callee has one count of registers for all kernels, and the link fails if that is above a
-// budget. Those of the vendor's mathematical library are far below that of a twin.
+// budget. Those of the vendor's mathematical library are far below that of a long kernel.
 static bool calls_only(Function &kernel, ArrayRef<StringRef> prefixes) {
   return all_of(instructions(kernel), [&](const Instruction &each) {
     return !isa<CallBase>(each) || cast<CallBase>(each).isInlineAsm() ||
@@ -36,12 +38,12 @@ static void set_budget(Function &kernel, unsigned registers) {
 #endif
 }
 
-static void add_twin(Function &kernel) {
+static void add_twin(Function &kernel, unsigned registers) {
   ValueToValueMapTy values;
   Function *twin = CloneFunction(&kernel, values);
   twin->setName(kernel.getName() + KERNEL_BUDGETED_SUFFIX);
   copy_annotations(kernel, *twin);
-  set_budget(*twin, REGISTERS_OF_TWIN);
+  set_budget(*twin, registers);
   add_shape(kernel, SHAPE_HAS_BUDGETED_TWIN);
 }
 
@@ -49,14 +51,17 @@ void budget_registers(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!Triple(module.getTargetTriple()).isNVPTX())
     return;
   for (Function *kernel : kernel_functions(module)) {
-    const bool is_short = kernel->getInstructionCount() <= LONGEST_SHORT_KERNEL;
     if (kernel->hasOptNone())
       continue;
-    if (is_short && calls_only(*kernel, {"llvm."}) &&
-        module.getNamedGlobal((kernel->getName() + KERNEL_SHAPE_SUFFIX).str()))
-      set_budget(*kernel, REGISTERS_OF_LARGEST_BLOCK);
-    else if (!is_short && calls_only(*kernel, {"llvm.", "__internal_", "__nv_"}))
-      add_twin(*kernel);
+    if (kernel->getInstructionCount() > LONGEST_SHORT_KERNEL) {
+      if (calls_only(*kernel, {"llvm.", "__internal_", "__nv_"}))
+        add_twin(*kernel, LONG_KERNELS_BUDGET);
+    } else if (calls_only(*kernel, {"llvm."}) &&
+               count_if(instructions(*kernel), [](const Instruction &each) {
+                 return isa<LoadInst>(each);
+               }) >= FEWEST_LOADS) {
+      add_twin(*kernel, SHORT_KERNELS_BUDGET);
+    }
   }
 }
 

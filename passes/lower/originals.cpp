@@ -103,8 +103,19 @@ bool Originals::may_change_before_update(Function &kernel) const {
   });
 }
 
+void Originals::tell_host(Function &kernel) const {
+  uint64_t parameters = 0;
+  for (const Update &update : updates)
+    if (const auto *parameter = dyn_cast<Argument>(update.original());
+        parameter && parameter->getArgNo() < 64 && parameter->hasNUses(update.loads.size() + 1))
+      parameters |= uint64_t{1} << parameter->getArgNo();
+  add_record(kernel, KERNEL_ORIGINALS_SUFFIX,
+             ConstantInt::get(Type::getInt64Ty(kernel.getContext()), parameters));
+}
+
 void Originals::load_early(const Kernel &kernel, CallInst &call, const Words &words,
                            StructType *record) const {
+  tell_host(*kernel.function);
   if (words.count > MOST_WORDS_LOADED_EARLY || may_change_before_update(*kernel.function)) {
     IRBuilder<> builder(&*then->getFirstInsertionPt());
     for (const Update &update : updates) {

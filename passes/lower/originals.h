@@ -27,6 +27,7 @@ private:
     LoadInst *load(IRBuilder<> &builder) const;
   };
 
+  void tell_host(Function &kernel) const;
   bool may_change_before_update(Function &kernel) const;
 
   BasicBlock *then = nullptr;

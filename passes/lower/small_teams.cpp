@@ -136,9 +136,9 @@ void add_kernel_of_small_teams(const Kernel &kernel) {
   Module &module = *copy.function->getParent();
   if (const char *why = lower(copy)) {
     remark_missed(*inits[0], Twine("each iteration of this loop has a whole team: ") + why);
-    if (GlobalVariable *shape =
-            module.getNamedGlobal((copy.function->getName() + KERNEL_SHAPE_SUFFIX).str()))
-      shape->eraseFromParent();
+    for (const char *suffix : {KERNEL_SHAPE_SUFFIX, KERNEL_ORIGINALS_SUFFIX})
+      if (GlobalVariable *record = module.getNamedGlobal((copy.function->getName() + suffix).str()))
+        record->eraseFromParent();
     copy.function->eraseFromParent();
     copy.environment->removeDeadConstantUsers();
     copy.environment->eraseFromParent();

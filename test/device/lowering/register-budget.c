@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For NVIDIA, a long kernel gets a twin with a budget of registers, and either gives the result.
+// For NVIDIA, a kernel with many loads gets a twin with a budget of registers, and either gives the
+// result.
 // RUN: %if passes && cuda %{ %clang --offload-arch=sm_90 -O2 %s -o sm_90 -save-temps %}
 // RUN: %if passes && cuda %{ cat *.s | FileCheck %s %}
 // RUN: %if nvptx %{ %compile-and-run %}
@@ -10,11 +11,11 @@
 enum { N = 100, LIVE = 72 };
 static double values[N + LIVE];
 
-// CHECK-DAG: .maxnreg 64
+// CHECK-DAG: .maxnreg 40
 static void short_kernel(void) {
 #pragma omp target teams distribute parallel for map(values)
-  for (int i = 0; i < N + LIVE; i++)
-    values[i] = i % 3;
+  for (int i = 0; i < N; i++)
+    values[i] = values[N] + values[N + 1] + values[N + 2] + values[N + 3] + (i % 3);
 }
 
 static inline double mix(const double *from) {
