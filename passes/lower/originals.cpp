@@ -134,6 +134,10 @@ void Originals::load_early(const Kernel &kernel, CallInst &call, const Words &wo
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_first, is_first->getNextNode(), false));
   for (auto [field, update] : enumerate(updates))
     builder.CreateStore(update.load(builder), builder.CreateStructGEP(record, saved, field));
+  // Else the optimiser would let every thread make the loads.
+  for (const Update &update : updates)
+    if (auto *parameter = dyn_cast<Argument>(update.original()))
+      parameter->removeAttr(Attribute::Dereferenceable);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_first, &call, false));
   builder.CreateCall(words.combiner, {words.own, saved});
   for (const Update &update : updates) {
