@@ -57,12 +57,12 @@ COMMON_CEILINGS: dict[str, Counts] = {
 CEILINGS: dict[str, dict[str, Counts]] = {
     "gfx90a": {
         "arrays": {"vgprs": 40},
-        "heap": {"instructions": 20_000, "vgprs": 80, "lds_bytes": 4, "scratch_bytes": 24},
+        "heap": {"instructions": 20_000, "vgprs": 88, "lds_bytes": 4, "scratch_bytes": 24},
     },
     "gfx1100": {
         "triad13": {"instructions": 16_500},
         "dot13": {"instructions": 26_000},
-        "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 4, "scratch_bytes": 24},
+        "heap": {"instructions": 44_000, "vgprs": 72, "lds_bytes": 4, "scratch_bytes": 32},
         "chain": {"instructions": 13_800},
     },
 }

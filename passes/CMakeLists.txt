@@ -16,7 +16,7 @@ set(pass_sources
   lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
   lower/small_teams.cpp lower/static_loop.cpp
   link/block_bound.cpp link/kernel_module.cpp link/link.cpp link/needs.cpp
-  link/register_budget.cpp link/spin_loops.cpp
+  link/pinned_loads.cpp link/register_budget.cpp link/spin_loops.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
   support/remarks.cpp support/tidy.cpp)
 

@@ -3,6 +3,7 @@
 #include "link/block_bound.h"
 #include "link/link.h"
 #include "link/needs.h"
+#include "link/pinned_loads.h"
 #include "link/register_budget.h"
 #include "lower/lower.h"
 #include "repair/repairs.h"
@@ -44,19 +45,21 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
               repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,
               repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables,
-              repair_team_variables});
+              repair_team_variables, repair_reduced_objects});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_kernels});
   add(steps, {repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
-              repair_tail_calls, drop_wave_copy_functions, leave_bounds_open});
+              keep_pointer_callers_generic, repair_tail_calls, drop_wave_copy_functions,
+              leave_bounds_open});
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
-  add(steps, {join_kernels, repair_recursions_across_files, repair_tail_calls,
-              drop_wave_copy_functions, repair_unoptimised_code});
+  add(steps, {join_kernels, repair_recursions_across_files, keep_pointer_callers_generic,
+              repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));
+  add(steps, {hide_pins});
 }
 
 static void register_steps(PassBuilder &builder) {
@@ -68,10 +71,11 @@ static void register_steps(PassBuilder &builder) {
       [&builder](ModulePassManager &steps, OptimizationLevel level) {
         start_link(steps, level == OptimizationLevel::O0 ? nullptr : &builder);
       });
-  builder.registerFullLinkTimeOptimizationLastEPCallback([](ModulePassManager &steps,
-                                                            OptimizationLevel /*level*/) {
-    add(steps, {record_services, repair_function_pointers, repair_amd_back_end, budget_registers});
-  });
+  builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &steps, OptimizationLevel /*level*/) {
+        add(steps, {restore_pins, record_services, repair_function_pointers, repair_amd_back_end,
+                    budget_registers});
+      });
 }
 
 } // namespace ompwave

@@ -165,10 +165,10 @@ struct kernel *choose_kernel(struct kernel *kernel, const struct kernel_argument
   enum { FEWEST_ITERATIONS = 8 };
   bool is_open = arguments->teams[0] == 0 && arguments->threads[0] <= 0 &&
                  default_team_count() == 0 && default_teams_thread_limit() == 0;
-  return kernel->small_teams && is_open &&
-                 arguments->trip_count >=
-                     (uint64_t)properties_of(kernel)->compute_units * FEWEST_ITERATIONS
-             ? kernel->small_teams
+  struct kernel *other = kernel->small_teams;
+  uint64_t fewest = other && other->shape & SHAPE_SMALL_TEAMS ? FEWEST_ITERATIONS : 0;
+  return other && is_open && arguments->trip_count >= fewest * properties_of(kernel)->compute_units
+             ? other
              : kernel;
 }
 

@@ -17,7 +17,10 @@ namespace ompwave {
 using namespace PatternMatch;
 
 static bool is_flush(const Instruction &each) {
-  return isa<FenceInst>(each) || callee_name(each) == "__kmpc_flush";
+  return isa<FenceInst>(each) ||
+         is_contained<StringRef>({"__kmpc_flush", "__kmpc_critical", "__kmpc_critical_with_hint",
+                                  "__ompwave_lock_for_lanes"},
+                                 callee_name(each));
 }
 
 // An access that sees what another thread writes, and can be repeated to no effect.
@@ -104,9 +107,12 @@ private:
     const auto *each = dyn_cast<Instruction>(value);
     if (!each || !loop.contains(each))
       return Change::NONE;
-    // A value that is met again on the way to its own answer depends on itself.
-    if (auto [entry, is_new] = known.try_emplace(each, Change::PROGRESS); !is_new)
+    if (auto entry = known.find(each); entry != known.end())
       return entry->second;
+    // A phi that is met again on the way to its own answer depends on itself. That of an inner loop
+    // starts afresh on each trip.
+    if (isa<PHINode>(each))
+      known[each] = each->getParent() == loop.getHeader() ? Change::PROGRESS : Change::NONE;
     const Value *condition = step_condition(*each);
     if (condition)
       known[each] = Change::NONE;
@@ -119,7 +125,7 @@ private:
   Change derive(const Instruction &each) {
     if (is_poll(each) || isa<LoadInst>(each)) {
       const Value *place = each.getOperand(0);
-      if (change_of(place) != Change::NONE || written.contains(place->stripPointerCasts()) ||
+      if (change_of(place) == Change::PROGRESS || written.contains(place->stripPointerCasts()) ||
           (isa<AtomicCmpXchgInst>(each) && change_of(each.getOperand(1)) != Change::NONE))
         return Change::PROGRESS;
       if (isa<AllocaInst>(getUnderlyingObject(place)))

@@ -80,7 +80,14 @@ std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
         return std::nullopt;
   auto is_step = [&](Value *value) { return steps.contains(dyn_cast<Instruction>(value)); };
   std::optional<Operation> common;
+  bool has_wider_integer = false;
   for (Instruction *step : drop_begin(steps)) {
+    // C computes in the wider of two types, and converts the result back.
+    if (isa<FPExtInst, FPTruncInst, SExtInst, ZExtInst, TruncInst>(step) &&
+        step->getType()->getScalarSizeInBits() >= start.getType()->getScalarSizeInBits()) {
+      has_wider_integer |= step->getType()->isIntegerTy();
+      continue;
+    }
     if (isa<CmpInst>(step)) { // for a minimum or maximum
       if (!all_of(step->users(), [](User *user) {
             return isa<SelectInst>(user) && operator_of(*cast<Instruction>(user), 0);
@@ -100,7 +107,8 @@ std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
       return std::nullopt;
     common = op;
   }
-  if (!common || !is_step(&result) || result.getType() != start.getType() ||
+  if (!common || (has_wider_integer && *common >= Operation::MIN) || !is_step(&result) ||
+      result.getType() != start.getType() ||
       !(start.getType()->isIntegerTy() || start.getType()->isIEEELikeFPTy()))
     return std::nullopt;
   return Accumulation{*common, steps};

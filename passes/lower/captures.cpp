@@ -117,8 +117,13 @@ void capture_by_value(Function &function) {
     if (!find_captures(*variable, regions, captures))
       continue;
     size_t left = captures.size();
+    // A firstprivate pointer to the variable is a second capture of it.
+    auto is_alone = [&](const Capture &one) {
+      return count_if(captures, [&](const Capture &each) { return each.fork == one.fork; }) == 1;
+    };
     for (const Capture &capture : captures)
-      if (Type *type = type_read(*capture.parameter); type && is_only_fork_of_body(capture)) {
+      if (Type *type = type_read(*capture.parameter);
+          type && is_alone(capture) && is_only_fork_of_body(capture)) {
         pass_value(capture, type);
         left--;
       }

@@ -18,25 +18,24 @@
 namespace ompwave {
 
 // They stay in registers while the loop runs.
-constexpr uint32_t MOST_WORDS_LOADED_EARLY = 16;
+constexpr uint64_t MOST_BYTES_LOADED_EARLY = 64;
 
 static bool is_on_stack(const Value *pointer) {
   return isa<AllocaInst>(getUnderlyingObject(pointer));
 }
 
 // In order. Empty if they are not all certain to run, or if anything else there has an effect.
-static SmallVector<StoreInst *> stores_after(const Reduction &reduction,
-                                             SmallVectorImpl<LoadInst *> &loads) {
-  Function &function = *reduction.call->getFunction();
+static SmallVector<StoreInst *> stores_after(BasicBlock &then, SmallVectorImpl<LoadInst *> &loads) {
+  Function &function = *then.getParent();
   const DominatorTree dominators(function);
   const PostDominatorTree ends(function);
   SmallVector<StoreInst *> stores;
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
-    if (!dominators.dominates(reduction.then, block))
+    if (!dominators.dominates(&then, block))
       continue;
     for (Instruction &each : *block) {
       auto *store = dyn_cast<StoreInst>(&each);
-      if (store && store->isSimple() && ends.dominates(block, reduction.then))
+      if (store && store->isSimple() && ends.dominates(block, &then))
         stores.push_back(store);
       else if (each.mayWriteToMemory() && !callee_name(each).contains("_end_reduce"))
         return {};
@@ -47,17 +46,17 @@ static SmallVector<StoreInst *> stores_after(const Reduction &reduction,
   return stores;
 }
 
-std::optional<Originals> Originals::of(const Reduction &reduction) {
+std::optional<Originals> Originals::of(BasicBlock &then, ArrayRef<AllocaInst *> totals) {
   SmallVector<LoadInst *> loads;
-  const SmallVector<StoreInst *> stores = stores_after(reduction, loads);
-  if (stores.size() != reduction.items.size())
+  const SmallVector<StoreInst *> stores = stores_after(then, loads);
+  if (stores.size() != totals.size())
     return std::nullopt;
   Originals found;
-  found.then = reduction.then;
-  for (auto [item, store] : zip(reduction.items, stores)) {
-    Update update = {item.variable, store, {}};
+  found.then = &then;
+  for (auto [total, store] : zip(totals, stores)) {
+    Update update = {total, store, {}};
     Type *type = store->getValueOperand()->getType();
-    if (!item.variable || item.variable->getAllocatedType() != type ||
+    if (!total || total->getAllocatedType() != type ||
         !isa<Argument, GlobalVariable>(update.original()))
       return std::nullopt;
     copy_if(loads, std::back_inserter(update.loads), [&](LoadInst *load) {
@@ -113,10 +112,11 @@ void Originals::tell_host(Function &kernel) const {
              ConstantInt::get(Type::getInt64Ty(kernel.getContext()), parameters));
 }
 
-void Originals::load_early(const Kernel &kernel, CallInst &call, const Words &words,
-                           StructType *record) const {
+void Originals::load_early(const Kernel &kernel, CallInst &call, StructType *record, Value *own,
+                           Function *combiner) const {
   tell_host(*kernel.function);
-  if (words.count > MOST_WORDS_LOADED_EARLY || may_change_before_update(*kernel.function)) {
+  if (call.getDataLayout().getTypeAllocSize(record) > MOST_BYTES_LOADED_EARLY ||
+      may_change_before_update(*kernel.function)) {
     IRBuilder<> builder(&*then->getFirstInsertionPt());
     for (const Update &update : updates) {
       Value *old = update.load(builder);
@@ -139,7 +139,7 @@ void Originals::load_early(const Kernel &kernel, CallInst &call, const Words &wo
     if (auto *parameter = dyn_cast<Argument>(update.original()))
       parameter->removeAttr(Attribute::Dereferenceable);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_first, &call, false));
-  builder.CreateCall(words.combiner, {words.own, saved});
+  builder.CreateCall(combiner, {own, saved});
   for (const Update &update : updates) {
     builder.SetInsertPoint(update.store);
     update.store->setOperand(0, builder.CreateLoad(update.total->getAllocatedType(), update.total));

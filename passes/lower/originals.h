@@ -3,7 +3,7 @@
 #ifndef OMPWAVE_PASSES_ORIGINALS_H
 #define OMPWAVE_PASSES_ORIGINALS_H
 
-#include "lower/reductions.h"
+#include "support/openmp_ir.h"
 
 namespace ompwave {
 
@@ -11,11 +11,11 @@ namespace ompwave {
 class Originals {
 public:
   // Before the reduction's call is replaced. Empty unless each item has one plain update.
-  static std::optional<Originals> of(const Reduction &reduction);
+  static std::optional<Originals> of(BasicBlock &then, ArrayRef<AllocaInst *> totals);
 
-  // `call` has taken the place of clang's, and its block of words holds a `record`.
-  void load_early(const Kernel &kernel, CallInst &call, const Words &words,
-                  StructType *record) const;
+  // `call` has taken the place of clang's. It gets a `record` at `own`, and `combiner`.
+  void load_early(const Kernel &kernel, CallInst &call, StructType *record, Value *own,
+                  Function *combiner) const;
 
 private:
   struct Update {

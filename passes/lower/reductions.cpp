@@ -16,6 +16,7 @@
 #include "support/remarks.h"
 #include "support/tidy.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
 
@@ -170,13 +171,15 @@ bool type_reduction_in_grid(const Kernel &kernel, const Reduction &reduction) {
   Words words(function, record_type(reduction));
   Value *records = reduction.call->getArgOperand(2);
   StructType *record = record_type(reduction);
-  const std::optional<Originals> originals = Originals::of(reduction);
+  const std::optional<Originals> originals = Originals::of(
+      *reduction.then,
+      map_to_vector(reduction.items, [](Reduction::Item item) { return item.variable; }));
   CallInst *call = replace_call(reduction, words, "__ompwave_reduce_in_grid",
                                 {words.make_room_for_waves(1), kernel.init->getArgOperand(1),
                                  records, ConstantInt::get(records->getType(), 1)});
   drop_unused_buffer(function);
   if (originals)
-    originals->load_early(kernel, *call, words, record);
+    originals->load_early(kernel, *call, record, words.own, words.combiner);
   kernel.set(Setting::REDUCTION_DATA_SIZE, static_cast<int64_t>(words.count * sizeof(uint32_t)));
   promote_variables(function);
   return true;

@@ -54,6 +54,15 @@ bool is_math_call(const CallBase &call) {
 void inline_users_functions(Function &function) {
   inline_calls(function,
                [](const CallInst &call) { return !is_math_call(call) && !call.isNoInline(); });
+  // For NVIDIA these are functions, and a reduction by them would not be recognised.
+  for (CallInst *call : calls_of(function, "__nv_fm"))
+    if (StringRef name = callee_name(*call).drop_front(StringRef("__nv_f").size());
+        is_contained<StringRef>({"min", "minf", "max", "maxf"}, name)) {
+      call->replaceAllUsesWith(IRBuilder<>(call).CreateBinaryIntrinsic(
+          name.starts_with("min") ? Intrinsic::minnum : Intrinsic::maxnum, call->getArgOperand(0),
+          call->getArgOperand(1)));
+      call->eraseFromParent();
+    }
   promote_variables(function);
 }
 

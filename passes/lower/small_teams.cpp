@@ -12,6 +12,7 @@
 #include "lower/regions.h"
 #include "lower/static_loop.h"
 #include "support/grid_share.h"
+#include "support/reach.h"
 #include "support/remarks.h"
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -92,30 +93,91 @@ static const char *run_whole(CallInst &init) {
   return nullptr;
 }
 
-static const char *lower(const Kernel &copy) {
+// For `distribute` alone.
+static const char *spread_teams(const StaticLoop &loop) {
+  Function &function = *loop.init->getFunction();
+  IRBuilder<> builder(loop.init);
+  loop.spread_over_grid(whole_team_size(builder));
+  for (CallInst *init : calls_of(function, FOR_INIT))
+    if (const char *why = run_whole(*init))
+      return why;
+  return nullptr;
+}
+
+// For `distribute parallel for`, where clang made the kernel generic for the code around it. The
+// loop over chunks has one trip with all iterations, and the loop within a chunk is spread.
+static const char *spread_threads(const StaticLoop &chunks) {
+  Function &function = *chunks.init->getFunction();
+  const SmallVector<CallInst *> inits = calls_of(function, FOR_INIT);
+  const std::optional<StaticLoop> loop =
+      inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
+  if (!loop || !loop->has_no_chunks())
+    return "it has a schedule with chunks, or another loop";
+  const DominatorTree dominators(function);
+  if (!end_after_one_trip(*LoopInfo(dominators).getLoopFor(chunks.index->getParent())))
+    return "its form is unknown";
+  Value *team_is_last = chunks.init->getArgOperand(INIT_IS_LAST);
+  chunks.drop_runtime();
+  IRBuilder<> builder(loop->init->getNextNode());
+  IRBuilder<> before(loop->init);
+  builder.CreateStore(loop->spread_over_grid(whole_team_size(before)), team_is_last);
+  return nullptr;
+}
+
+static bool is_accessed(const Value &pointer) {
+  return any_of(pointer.users(), [](const User *user) {
+    return isa<AddrSpaceCastInst, GetElementPtrInst>(user)
+               ? is_accessed(*user)
+               : !isa<ICmpInst, PtrToIntInst>(user) &&
+                     !cast<Instruction>(user)->isLifetimeStartOrEnd();
+  });
+}
+
+// The variables of the team are now on a thread's stack, where atomics do not work.
+static const char *obstacle_on_stack(Function &function, ArrayRef<WeakVH> moved) {
+  constexpr uint64_t LARGEST = 1024;
+  bool any_is_left = false;
+  for (Value *each : moved)
+    if (const auto *variable = cast_or_null<AllocaInst>(each); variable && is_accessed(*variable)) {
+      any_is_left = true;
+      if (variable->getAllocatedType()->getArrayNumElements() > LARGEST)
+        return "a variable of the team is too large for a thread's stack";
+    }
+  const Globals reached = References().closure({&function});
+  for (Function *code : functions_in(reached))
+    for (Instruction &each : instructions(*code)) {
+      if (!any_is_left || !each.isAtomic() || isa<FenceInst>(each))
+        continue;
+      const Value *place = getUnderlyingObject(each.getOperand(isa<StoreInst>(each) ? 1 : 0), 0);
+      if (!isa<GlobalVariable>(place) && !callee_name(*place).starts_with("__ompwave_") &&
+          (code != &function || !isa<Argument>(place)) && !code->getName().starts_with("ompwave."))
+        return "an atomic access may be to a variable of the team";
+    }
+  return nullptr;
+}
+
+// Sets `is_combined` for `distribute parallel for`.
+static const char *lower(const Kernel &copy, bool &is_combined) {
   Function &function = *copy.function;
   if (reaches_programs_lds(function))
     return "it has a variable in the team's own memory";
   const char *why = inline_regions(function);
   if (why)
     return why;
+  SmallVector<WeakVH> moved;
   for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
-    if (!move_to_stack(*variable))
-      return "a variable of the team is too large for a thread's stack";
+    if (!moved.emplace_back(move_to_stack(*variable, UINT64_MAX)))
+      return "a variable of the team has a run-time length";
   answer_for_one_thread(function);
   promote_variables(function);
-  for (CallInst *init : calls_of(function, FOR_INIT))
-    if ((why = run_whole(*init)))
-      return why;
   const SmallVector<CallInst *> inits = calls_of(function, DISTRIBUTE_INIT);
   const std::optional<StaticLoop> loop =
       inits.size() == 1 ? StaticLoop::of(*inits[0]) : std::nullopt;
   if (!loop || !loop->has_no_chunks())
     return "it has a dist_schedule clause with a size, or two forms";
-  if (!match(loop->step->getOperand(1), m_One()))
-    return "its threads share its iterations already";
-  IRBuilder<> builder(inits[0]);
-  loop->spread_over_grid(whole_team_size(builder));
+  is_combined = !match(loop->step->getOperand(1), m_One());
+  if ((why = is_combined ? spread_threads(*loop) : spread_teams(*loop)))
+    return why;
   promote_variables(function);
   share_reduced_arrays(copy);
   for (CallInst *call : calls_of(function, TEAMS_REDUCE))
@@ -125,7 +187,11 @@ static const char *lower(const Kernel &copy) {
     if (auto *call = dyn_cast<CallBase>(&each);
         call && !is_lowered_call(*call) && may_ask_for_threads(*call))
       return "it uses an OpenMP routine or another construct, or calls a function that may";
-  return form_lane_groups(copy, Groups::WITHIN_WAVE);
+  if ((why = obstacle_on_stack(function, moved)))
+    return why;
+  if (!is_combined || reaches_simd_loop(function))
+    why = form_lane_groups(copy, is_combined ? Groups::UP_TO_TEAM : Groups::WITHIN_WAVE);
+  return is_combined ? nullptr : why;
 }
 
 void add_kernel_of_small_teams(const Kernel &kernel) {
@@ -134,7 +200,8 @@ void add_kernel_of_small_teams(const Kernel &kernel) {
     return;
   const Kernel copy = copy_of(kernel);
   Module &module = *copy.function->getParent();
-  if (const char *why = lower(copy)) {
+  bool is_combined = false;
+  if (const char *why = lower(copy, is_combined)) {
     remark_missed(*inits[0], Twine("each iteration of this loop has a whole team: ") + why);
     for (const char *suffix : {KERNEL_SHAPE_SUFFIX, KERNEL_ORIGINALS_SUFFIX})
       if (GlobalVariable *record = module.getNamedGlobal((copy.function->getName() + suffix).str()))
@@ -144,9 +211,12 @@ void add_kernel_of_small_teams(const Kernel &kernel) {
     copy.environment->eraseFromParent();
     return;
   }
-  remark(*inits[0], "if this loop is long, each iteration has a team within one wave");
+  remark(*inits[0],
+         is_combined
+             ? "this loop runs as one loop across the grid, unless the program chooses its teams"
+             : "if this loop is long, each iteration has a team within one wave");
   copy_annotations(*kernel.function, *copy.function);
-  add_shape(*copy.function, SHAPE_FLAT | SHAPE_SMALL_TEAMS);
+  add_shape(*copy.function, is_combined ? SHAPE_FLAT : SHAPE_FLAT | SHAPE_SMALL_TEAMS);
   add_shape(*kernel.function, SHAPE_HAS_SMALL_TEAMS);
 }
 

@@ -82,10 +82,15 @@ void repair_captured_globals(Module &module, ModuleAnalysisManager & /*analyses*
       Value *copy = first->getPointerOperand();
       Instructions writes = follow_address(*copy->stripPointerCasts()).writes;
       writes.remove(first);
-      if (writes.empty() || !all_of(writes, ends_construct))
+      // A firstprivate variable is passed in the same way, but then the global is never named.
+      const bool is_named = any_of(instructions(function), [&](const Instruction &each) {
+        const Value *place = getLoadStorePointerOperand(&each);
+        return place && place->stripPointerCasts() == global;
+      });
+      if (!is_named && (writes.empty() || !all_of(writes, ends_construct)))
         continue;
-      remark(*writes.front(),
-             "this construct now updates a `declare target` variable, and not a copy");
+      remark(writes.empty() ? *first : *writes.front(),
+             "this construct now uses a `declare target` variable, and not a copy");
       copy->replaceUsesWithIf(ConstantExpr::getPointerCast(global, copy->getType()), [&](Use &use) {
         return use.getUser() != first && !cast<Instruction>(use.getUser())->isLifetimeStartOrEnd();
       });

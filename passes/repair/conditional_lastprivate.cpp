@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For lastprivate(conditional:), clang keeps the latest iteration that assigned, and its value, in
 // two globals. It never resets them, and all teams and kernels use the same. Here each thread keeps
-// its own, and the team compares them once. clang 19 keeps nothing, and copies out as if the
-// modifier were not there.
+// its own, and the team compares them once. In C, clang 19 notes only compound
+// assignments, so there the pass finds the assignments itself too.
 //
 //   for (i ...) {                                  latest = 0;
 //     x = ...;                                     for (i ...) {
@@ -21,9 +21,10 @@ using namespace PatternMatch;
 
 namespace {
 
-// The critical section after an assignment, which clang wraps in a loop over the block's threads.
+// What follows an assignment. clang's is a critical section, in a loop over the block's threads.
 struct Update {
-  BasicBlock *before, *after; // that loop
+  Instruction *place; // for clang's, the jump to that loop
+  BasicBlock *after;  // that loop; or null
   Value *iteration;
   Value *copy; // the thread's private variable
 };
@@ -63,8 +64,8 @@ static std::optional<Update> update_ending_in(StoreInst &store) {
     return std::nullopt;
   for (BasicBlock *before : predecessors(loop))
     if (before != turn->getTerminator()->getSuccessor(1))
-      return Update{before, loop->getTerminator()->getSuccessor(1), iteration->getValueOperand(),
-                    origin_of(value->getPointerOperand())};
+      return Update{before->getTerminator(), loop->getTerminator()->getSuccessor(1),
+                    iteration->getValueOperand(), origin_of(value->getPointerOperand())};
   return std::nullopt;
 }
 
@@ -127,7 +128,7 @@ static SmallVector<CopyOut> copy_outs_in(Function &function) {
   for (const Update &update : updates) {
     auto *owner = find_if(copy_outs, [&](const CopyOut &one) { return one.copy == update.copy; });
     if (owner == copy_outs.end())
-      return give_up(update.before->back());
+      return give_up(*update.place);
     owner->updates.push_back(update);
   }
   return copy_outs;
@@ -153,8 +154,9 @@ static void rewrite(const CopyOut &copy_out) {
   builder.CreateStore(builder.getInt64(0), latest);
 
   for (const Update &update : copy_out.updates) {
-    Instruction *jump = update.before->getTerminator();
-    jump->setSuccessor(0, update.after);
+    Instruction *jump = update.place;
+    if (update.after)
+      jump->setSuccessor(0, update.after);
     builder.SetInsertPoint(jump);
     clear_flag(builder, update.copy);
     Value *mark =
@@ -201,50 +203,54 @@ static LoadInst *iteration_at(const Instruction &place, const Instruction &end,
   return outermost;
 }
 
-// For clang 19. The private copy is the first field of `pair`.
-static std::optional<CopyOut> copy_out_of(AllocaInst &pair) {
-  Function &function = *pair.getFunction();
+// False if another region gets the copy's address.
+static bool add_assignments(CopyOut &copy_out, const LoopInfo &loops) {
+  bool is_whole = true;
+  for (Instruction &each : instructions(*copy_out.to_original->getFunction()))
+    if (each.mayWriteToMemory() && !isa<CallInst>(each) &&
+        is_contained(each.operand_values(), copy_out.copy))
+      if (LoadInst *iteration = iteration_at(each, *copy_out.to_original, loops)) {
+        if (isa<StoreInst>(each) && each.getOperand(0) == copy_out.copy)
+          is_whole = false;
+        else
+          copy_out.updates.push_back({each.getNextNode(), nullptr, iteration, copy_out.copy});
+      }
+  return is_whole;
+}
+
+// Where clang has noted no assignment. The private copy is the first field of `pair`.
+static std::optional<CopyOut> copy_out_of(AllocaInst &pair, const DominatorTree &dominators) {
   CopyOut copy_out = {};
-  SmallVector<Instruction *> writes;
-  for (Instruction &each : instructions(function)) {
+  for (Instruction &each : instructions(*pair.getFunction())) {
     const LoadInst *source = load_stored_by(each);
     if (isa<GetElementPtrInst>(each) && !copy_out.copy && each.stripPointerCasts() == &pair)
       copy_out.copy = &each;
     else if (source && source->getPointerOperand() == copy_out.copy)
       copy_out.to_original = cast<StoreInst>(&each);
-    if (each.mayWriteToMemory() && is_contained(each.operand_values(), copy_out.copy))
-      writes.push_back(&each);
   }
   if (!copy_out.to_original)
     return std::nullopt;
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
   copy_out.last_value = load_stored_by(*copy_out.to_original);
   copy_out.barrier = barrier_of(*copy_out.last_value, dominators, copy_out.copy);
-  SmallVector<std::pair<Instruction *, LoadInst *>> assignments;
-  for (Instruction *write : writes)
-    if (LoadInst *iteration = iteration_at(*write, *copy_out.to_original, loops)) {
-      if (isa<StoreInst>(write) && write->getOperand(0) == copy_out.copy)
-        return std::nullopt; // another region gets its address
-      if (!isa<CallInst>(write))
-        assignments.emplace_back(write, iteration);
-    }
-  for (auto [write, iteration] : assignments) {
-    BasicBlock *before = write->getParent();
-    copy_out.updates.push_back(
-        {before, before->splitBasicBlock(write->getNextNode()), iteration, copy_out.copy});
-  }
   return copy_out;
 }
 
-static void repair_without_updates(Function &function) {
+// For clang 19.
+static void add_missing_updates(Function &function, SmallVector<CopyOut> &copy_outs) {
   for (Instruction *variable : variables_of(function)) {
     auto *pair = dyn_cast<AllocaInst>(variable);
     auto *type = pair ? dyn_cast<StructType>(pair->getAllocatedType()) : nullptr;
     if (!type || !type->hasName() || !type->getName().starts_with("struct.lasprivate.conditional"))
       continue;
-    if (std::optional<CopyOut> copy_out = copy_out_of(*pair))
-      rewrite(*copy_out);
+    const DominatorTree dominators(function);
+    const LoopInfo loops(dominators);
+    auto *known =
+        find_if(copy_outs, [&](CopyOut &each) { return each.copy->stripPointerCasts() == pair; });
+    if (known != copy_outs.end())
+      add_assignments(*known, loops);
+    else if (std::optional<CopyOut> found = copy_out_of(*pair, dominators);
+             found && add_assignments(*found, loops))
+      copy_outs.push_back(*found);
     else
       give_up(*pair);
   }
@@ -257,13 +263,16 @@ void repair_conditional_lastprivates(Module &module, ModuleAnalysisManager & /*a
       for (User *user : global.users())
         if (auto *access = dyn_cast<Instruction>(user))
           functions.insert(access->getFunction());
-  if (LLVM_VERSION_MAJOR < 20 && functions.empty())
-    for (Function &function : module)
-      repair_without_updates(function);
-  for (Function *function : functions) {
-    for (const CopyOut &copy_out : copy_outs_in(*function))
+  for (Function &function : module) {
+    SmallVector<CopyOut> copy_outs;
+    if (functions.contains(&function))
+      copy_outs = copy_outs_in(function);
+    if (LLVM_VERSION_MAJOR < 20)
+      add_missing_updates(function, copy_outs);
+    for (const CopyOut &copy_out : copy_outs)
       rewrite(copy_out);
-    EliminateUnreachableBlocks(*function);
+    if (!copy_outs.empty())
+      EliminateUnreachableBlocks(function);
   }
 }
 

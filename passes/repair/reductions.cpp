@@ -3,11 +3,13 @@
 //
 //   - a size that is no multiple of 4: the last piece is stored with 4 bytes;
 //   - a section whose length is known only at run time, or of several rows: they move one element,
-//   and the combiner uses
-//     a value of another function. Such copies are combined where they lie, in shared memory;
+//     and the combiner uses a value of another function;
+//   - an object that may point to itself, as a short string does;
 //   - an object with a destructor, across teams: it is destroyed once its bytes are in a record.
 //
-// For the last two, the teams take turns to update the originals.
+// The second and third are combined where they lie, in shared memory. For all but the first, the
+// teams take turns to update the originals.
+#include "repair/address_flow.h"
 #include "repair/callees.h"
 #include "repair/relocation.h"
 #include "repair/repairs.h"
@@ -144,6 +146,28 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
   if (is_in_memory)
     share_copies(reduction);
   reduction.call->eraseFromParent();
+}
+
+// To store its address in it is one of the ways in which that escapes.
+static bool may_point_to_itself(Value *entry) {
+  Value &variable = *entry->stripPointerCasts();
+  const auto *slot = dyn_cast<AllocaInst>(&variable);
+  const bool has_room =
+      slot ? slot->isStaticAlloca() && slot->getAllocatedType()->isAggregateType() &&
+                 holds_pointer(slot->getAllocatedType())
+           : callee_name(variable) == "__kmpc_alloc_shared" &&
+                 match(cast<User>(variable).getOperand(0),
+                       m_SpecificInt_ICMP(ICmpInst::ICMP_UGT, APInt(64, sizeof(void *))));
+  return has_room && !follow_address(variable).escapes.empty();
+}
+
+void repair_reduced_objects(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  for (CallInst *call : calls_of(module, ANY_REDUCE))
+    if (std::optional<ReductionCall> reduction = ReductionCall::of(*call);
+        reduction && any_of(reduction->entries, may_point_to_itself)) {
+      remark(*call, "the copies of an object that may point to itself lie on the heap");
+      combine_in_place(*reduction, true);
+    }
 }
 
 // LLVM 19's back end has no stack for what is left of them, such as a section under `simd`.

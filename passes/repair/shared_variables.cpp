@@ -94,8 +94,8 @@ static CallInst *fork_with_workers(const AddressFlow &flow) {
 static bool must_move(AllocaInst &variable) {
   const AddressFlow flow = follow_address(variable);
   CallInst *fork = fork_with_workers(flow);
-  if (!can_relocate(variable) || is_argument(variable) || flow.is_argument_list ||
-      (!fork && all_of(flow.escapes, fetches_privates)))
+  if ((variable.isStaticAlloca() && !can_relocate(variable)) || is_argument(variable) ||
+      flow.is_argument_list || (!fork && all_of(flow.escapes, fetches_privates)))
     return false;
   // Such an object is made on the stack and then copied, which it may not survive.
   if (flow.is_used_as_stack && !flow.escapes.empty() && may_point_to_itself(variable)) {
@@ -120,19 +120,23 @@ static uint64_t size_to_move(Argument &parameter) {
     return 0;
   const AddressFlow flow = follow_address(parameter);
   CallInst *fork = fork_with_workers(flow);
-  if (!fork)
+  Type *object = parameter.getPointeeInMemoryValueType();
+  for (Use &use : parameter.getParent()->uses())
+    if (auto *call = dyn_cast<CallInst>(use.getUser()); !object && call && call->isCallee(&use))
+      if (auto *slot =
+              dyn_cast<AllocaInst>(call->getArgOperand(parameter.getArgNo())->stripPointerCasts()))
+        object = slot->getAllocatedType();
+  // Code that cannot be seen may open a region. It may also keep the address in the object.
+  if (!fork && (!object || holds_pointer(object) || none_of(flow.escapes, [](Instruction *escape) {
+        return may_open_region(*escape);
+      })))
     return 0;
-  if (Type *object = parameter.getPointeeInMemoryValueType())
+  if (object)
     return layout.getTypeAllocSize(object);
   for (auto [taker, index] : flow.captures)
     if (SmallVector<Value *> captures = stored_list(*taker->getArgOperand(FORK_CAPTURES), *taker);
         !captures.empty() && captures[index]->stripPointerCasts() == &parameter)
       return entered_by(*taker)->getParamDereferenceableBytes(index + 2);
-  for (Use &use : parameter.getParent()->uses())
-    if (auto *call = dyn_cast<CallInst>(use.getUser()); call && call->isCallee(&use))
-      if (auto *slot =
-              dyn_cast<AllocaInst>(call->getArgOperand(parameter.getArgNo())->stripPointerCasts()))
-        return layout.getTypeAllocSize(slot->getAllocatedType());
   refuse(*fork, "this region cannot share an object that was passed by value; pass a reference");
   return 0;
 }
@@ -149,10 +153,21 @@ static AllocaInst *copy_parameter(Argument &parameter, uint64_t size) {
       use.set(plain);
     else if (isa<AddrSpaceCastInst>(use.getUser()))
       use.getUser()->replaceAllUsesWith(plain);
-  builder.CreateMemCpy(plain, {}, &parameter, {}, size);
+  Value *own = builder.CreateAddrSpaceCast(&parameter, builder.getPtrTy());
+  const Type *type = parameter.getPointeeInMemoryValueType();
+  auto move = [&](Value *to, Value *from) {
+    if (type && !holds_pointer(type))
+      builder.CreateMemCpy(to, {}, from, {}, size);
+    else
+      call_library(builder, "__ompwave_move_object", builder.getVoidTy(),
+                   {to, from, builder.getInt64(size)});
+  };
+  move(plain, own);
   for (BasicBlock &block : function)
-    if (isa<ReturnInst>(block.getTerminator()) && !parameter.hasByValAttr())
-      IRBuilder<>(block.getTerminator()).CreateMemCpy(&parameter, {}, plain, {}, size);
+    if (isa<ReturnInst>(block.getTerminator()) && !parameter.hasByValAttr()) {
+      builder.SetInsertPoint(block.getTerminator());
+      move(own, plain);
+    }
   return copy;
 }
 
@@ -163,6 +178,20 @@ static bool is_taken_for_stack(const Value *pointer) {
     return isa<AddrSpaceCastInst>(user) ||
            (isa<GetElementPtrInst>(user) && is_taken_for_stack(user));
   });
+}
+
+// The library would assign an object on the stack to one that no constructor has made.
+static void move_copied_objects(Module &module) {
+  constexpr unsigned LIST = 3;
+  SetVector<AllocaInst *> objects;
+  for (CallInst *call : calls_of(module, "__kmpc_copyprivate"))
+    for (Value *entry : stored_list(*call->getArgOperand(LIST), *call))
+      if (auto *slot = dyn_cast<AllocaInst>(entry->stripPointerCasts());
+          slot && slot->getAllocatedType()->isAggregateType() &&
+          holds_pointer(slot->getAllocatedType()) && can_relocate(*slot))
+        objects.insert(slot);
+  for (AllocaInst *object : objects)
+    move_off_stack(*object);
 }
 
 void repair_shared_variables(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -186,6 +215,7 @@ void repair_shared_variables(Module &module, ModuleAnalysisManager & /*analyses*
     moving.push_back(copy_parameter(*parameter, size));
   for (AllocaInst *variable : moving)
     move_off_stack(*variable, true);
+  move_copied_objects(module);
 }
 
 } // namespace ompwave

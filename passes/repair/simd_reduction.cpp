@@ -95,20 +95,27 @@ static bool is_reduced_whole(const LoadInst &load, const CallInst &variable) {
                 m_SpecificInt(load.getDataLayout().getTypeAllocSize(type))));
 }
 
-// Up to the variable's first update, if that combines it with itself.
-static Stretch end_of(Stretch after, const CallInst &variable) {
-  unsigned reads = 0;
+// Up to the variable's first update, if that combines it with itself. Of a section, any two
+// elements may stand for the original and the copy.
+static Stretch end_of(Stretch after, const CallInst &variable, bool is_section) {
+  size_t reads = 0;
   for (auto [index, each] : enumerate(after)) {
     if (isa<GetElementPtrInst, PHINode, ICmpInst>(each) || !uses(*each, variable))
       continue;
     if (auto *load = dyn_cast<LoadInst>(each)) {
-      reads += is_reduced_whole(*load, variable) ? 1 : 0;
+      reads += is_section || is_reduced_whole(*load, variable) ? 1 : 0;
       continue;
     }
-    const bool is_combiner =
-        callee_name(*each).contains("omp_combiner") &&
-        all_of(cast<CallInst>(each)->args(), [&](Value *one) { return is_whole(one, variable); });
-    if (!is_combiner && (reads < 2 || !isa<StoreInst>(each)))
+    const auto *call = dyn_cast<CallInst>(each);
+    const size_t passed =
+        call ? count_if(call->args(), [&](Value *one) { return is_whole(one, variable); }) : 0;
+    // A class's operator may give its result, which is then assigned.
+    if (passed == 2 && (call->hasStructRetAttr() ||
+                        (!call->getType()->isVoidTy() && !call->getType()->isPointerTy()))) {
+      reads += passed;
+      continue;
+    }
+    if (passed != 2 && (reads < 2 || (passed == 0 && !isa<StoreInst>(each))))
       return {};
     // The address of a complex number's imaginary part has been computed by now.
     return after.take_front(index + 1);
@@ -129,7 +136,7 @@ static bool finds_section(const Instruction *each) {
 // element: they step far beyond it, and the second one is not even valid.
 static void correct_element_type(Instruction &each, const CallInst &variable) {
   auto *step = dyn_cast<GetElementPtrInst>(&each);
-  if (!isa<LoadInst>(each) && !(step && step->getNumIndices() == 1 && !step->isInBounds()))
+  if (step ? step->getNumIndices() != 1 || step->isInBounds() : !isa<LoadInst>(each))
     return;
   Type *type = step ? step->getSourceElementType() : each.getType();
   if (!type->isArrayTy() || !is_whole(each.getOperand(0), variable))
@@ -149,7 +156,9 @@ static void repair(CallInst &variable, Stretch start, Stretch body, Stretch afte
   auto is_update = [&](const Instruction *each) {
     return is_user(each) && each->mayWriteToMemory() && !each->isAtomic();
   };
-  const Stretch end = end_of(after, variable);
+  const Stretch end = end_of(after, variable, any_of(start, [&](const Instruction *each) {
+                               return isa<PtrToIntInst>(each) && is_user(each);
+                             }));
   if (end.empty() || none_of(start, is_update))
     return;
   const bool is_array =
@@ -177,6 +186,20 @@ static void repair(CallInst &variable, Stretch start, Stretch body, Stretch afte
   remark(*end.back(), "this simd reduction now keeps the value of its variable");
 }
 
+// In a scan, each iteration begins by setting the copy, and later combines it with the original.
+static void refuse_scan(const CallInst &variable, Stretch body) {
+  const auto *first = find_if(body, [&](Instruction *each) { return uses(*each, variable); });
+  if (first == body.end() || !match(*first, m_Store(m_Constant(), m_Specific(&variable))))
+    return;
+  auto value = m_Load(m_Specific(&variable));
+  for (Instruction *each : body)
+    // clang puts that in a block of its own.
+    if ((match(each, m_BinOp(value, value)) || match(each, m_Cmp(value, value))) &&
+        each->getOperand(0) == &each->getParent()->front())
+      return refuse(*each, "this simd scan would give wrong values, because its variable's address "
+                           "is taken or a region uses it; scan a variable of its own");
+}
+
 static void repair_in(Function &function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
@@ -192,9 +215,11 @@ static void repair_in(Function &function) {
                          return match(each, m_Store(m_Value(), m_Specific(counter)));
                        }).base();
     for (CallInst *variable : calls_of(function, "__kmpc_alloc_shared"))
-      if (isa<ConstantInt>(variable->getArgOperand(0)))
+      if (isa<ConstantInt>(variable->getArgOperand(0))) {
+        refuse_scan(*variable, {first, last});
         repair(*variable, start_of({all.begin(), first}, *counter), {first, last},
                {last, all.end()});
+      }
   }
 }
 

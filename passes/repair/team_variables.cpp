@@ -4,11 +4,11 @@
 // memory that all can reach, and the region uses that one. The other copies are made and destroyed
 // as before, and add nothing to a teams reduction.
 //
-//   int count = 0;                       int own, *count = __ompwave_place_team_variable(&own,
-//   lds); parallel(body, {&count});      =>    *count = 0; reduce_teams({&count}); parallel(body,
-//   {__ompwave_from_first_thread(count)});
-//                                        __ompwave_await_team();
-//                                        reduce_teams({count});
+//   int count = 0;                    int own, *count = __ompwave_place_team_variable(&own, lds);
+//   parallel(body, {&count});   =>    *count = 0;
+//   reduce_teams({&count});           parallel(body, {__ompwave_from_first_thread(count)});
+//                                     __ompwave_await_team();
+//                                     reduce_teams({count});
 #include "repair/callees.h"
 #include "repair/communication.h"
 #include "repair/relocation.h"
@@ -156,8 +156,20 @@ static void share_variables(CallInst &fork, const Functions &functions) {
                    " of the variables that this region uses from outside");
 }
 
+// Each team runs the kernel's own function, which passes the variables of `target` on to `teams`.
+static void warn_of_copies_for_teams(const Kernel &kernel) {
+  if (kernel.get(Setting::MAX_TEAMS) == 1 || sequential_functions(kernel).size() < 2)
+    return;
+  for (Instruction *variable : variables_of(*kernel.function))
+    for (const Instruction *write : follow_address(*variable).writes)
+      if (write->isAtomic())
+        return warn(*write, "each team updates a copy of its own of this variable, which is "
+                            "private to `target`; map it");
+}
+
 void repair_team_variables(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (const Kernel &kernel : kernels_of(module)) {
+    warn_of_copies_for_teams(kernel);
     if (kernel.get(Setting::EXEC_MODE) != EXEC_MODE_SPMD)
       continue;
     const Functions functions = sequential_functions(kernel);

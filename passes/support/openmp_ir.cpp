@@ -56,10 +56,10 @@ Value *stack_variable(Function &function, Type *type, const Twine &name) {
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type, nullptr, name), builder.getPtrTy());
 }
 
-bool move_to_stack(CallInst &variable, uint64_t largest) {
+AllocaInst *move_to_stack(CallInst &variable, uint64_t largest) {
   auto *size = dyn_cast<ConstantInt>(variable.getArgOperand(0));
   if (!size || size->getZExtValue() > largest)
-    return false;
+    return nullptr;
   Type *bytes = ArrayType::get(Type::getInt8Ty(variable.getContext()), size->getZExtValue());
   Value *place = stack_variable(*variable.getFunction(), bytes, "unshared");
   cast<AllocaInst>(place->stripPointerCasts())
@@ -73,7 +73,7 @@ bool move_to_stack(CallInst &variable, uint64_t largest) {
   IRBuilder<>(&variable).CreateLifetimeStart(place->stripPointerCasts());
   variable.replaceAllUsesWith(place);
   variable.eraseFromParent();
-  return true;
+  return cast<AllocaInst>(place->stripPointerCasts());
 }
 
 GlobalVariable *lds_variable(Module &module, Type *type) {

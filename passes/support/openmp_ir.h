@@ -28,8 +28,8 @@ Value *stack_variable(Function &function, Type *type, const Twine &name);
 // Marks a call of __kmpc_alloc_shared that is needed only if its function leads to a fork.
 constexpr StringLiteral MOVED_FOR_WORKERS = "ompwave.for.workers";
 
-// For a call of __kmpc_alloc_shared. False if the variable has more bytes, or a run-time length.
-bool move_to_stack(CallInst &variable, uint64_t largest = 1024);
+// For a call of __kmpc_alloc_shared. Null if the variable has more bytes, or a run-time length.
+AllocaInst *move_to_stack(CallInst &variable, uint64_t largest = 1024);
 
 // A variable in LDS, which holds junk when a kernel starts.
 constexpr unsigned LDS_ADDRESS_SPACE = 3; // for both vendors

@@ -18,7 +18,8 @@ void remark_missed(const Instruction &place, const Twine &what_and_why) {
 }
 
 // Without -g, the only line that is known of a construct is in the name of its kernel.
-void refuse(const Instruction &place, const Twine &what_and_instead) {
+static void report(const Instruction &place, const Twine &what_and_instead,
+                   DiagnosticSeverity severity) {
   const Function &function = *place.getFunction();
   std::string message = what_and_instead.str();
   SmallVector<StringRef> parts;
@@ -26,7 +27,15 @@ void refuse(const Instruction &place, const Twine &what_and_instead) {
       Regex("^__omp_offloading_.*_l([0-9]+)").match(function.getName(), &parts))
     message = ("in the target region at line " + parts[1] + ": " + message).str();
   place.getContext().diagnose(
-      DiagnosticInfoUnsupported(function, "ompwave: " + message, place.getDebugLoc()));
+      DiagnosticInfoUnsupported(function, "ompwave: " + message, place.getDebugLoc(), severity));
+}
+
+void refuse(const Instruction &place, const Twine &what_and_instead) {
+  report(place, what_and_instead, DS_Error);
+}
+
+void warn(const Instruction &place, const Twine &what_and_instead) {
+  report(place, what_and_instead, DS_Warning);
 }
 
 } // namespace ompwave

@@ -14,6 +14,9 @@ void remark_missed(const Instruction &place, const Twine &what_and_why);
 // An error, for a fault of the compiler that a pass sees and cannot mend.
 void refuse(const Instruction &place, const Twine &what_and_instead);
 
+// For a form that is wrong only in some runs.
+void warn(const Instruction &place, const Twine &what_and_instead);
+
 } // namespace ompwave
 
 #endif

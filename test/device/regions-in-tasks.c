@@ -4,9 +4,11 @@
 // RUN: %compile -DTASK='"omp taskloop shared(cells)"' && %t
 // RUN: %compile -DTASK='"omp task shared(cells) depend(out : others)"' && %t
 // SWEEP: clang
-// TIDY: -DTASK="omp"
 #include "check.h"
 
+#ifndef TASK
+#define TASK "omp task shared(cells)"
+#endif
 #define FILL_IN_TASK(level) _Pragma(TASK) for (int row = 0; row < 3; row++) fill(cells[row], level)
 
 #pragma omp begin declare target

@@ -60,6 +60,10 @@ static const struct device_option {
     // test/libc/snprintf.c, and
     // test/device/locks-and-order.c on gfx906.
     {.option = "--offload-opt=-amdgpu-prealloc-sgpr-spill-vgprs"},
+    // Where a loop ends an `if`, it switches the lanes back on once for both. Its register
+    // allocator can then restore a register in between, while all lanes are off. Test:
+    // test/device/locks-and-order.c on gfx906.
+    {.option = "--offload-opt=-amdgpu-remove-redundant-endcf=false"},
     // After clang 19, the AMDGPU register allocator of -O0 loses spilled lane masks in nested
     // loops.
     {.option = "--device-linker=amdgcn-amd-amdhsa=--lto-CGO1",

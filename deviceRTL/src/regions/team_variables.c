@@ -30,3 +30,13 @@ EXTERN void *__ompwave_from_first_thread(void *pointer) {
 }
 
 EXTERN void __ompwave_await_team(void) { __kmpc_impl_aligned_barrier(); }
+
+// For passes/repair/shared_variables.cpp. A pointer into the object moves with it.
+EXTERN void __ompwave_move_object(char *to, const char *from, size_t size) {
+  typedef uintptr_t __attribute__((may_alias)) word;
+  __builtin_memcpy(to, from, size);
+  if (((uintptr_t)to | (uintptr_t)from) % sizeof(word) == 0)
+    for (word *field = (word *)to; field < (word *)to + size / sizeof(word); field++)
+      if (*field - (uintptr_t)from < size)
+        *field += (uintptr_t)to - (uintptr_t)from;
+}

@@ -11,6 +11,6 @@
 
 // Defines an entry point as another name of `function`. OpenMPOpt knows only functions by name.
 #define ENTRY_THAT_RUNS_TASKS(entry, function)                                                     \
-  EXTERN __typeof__(function) entry __attribute__((alias(#function)))
+  EXTERN __typeof__(function)(entry) __attribute__((alias(#function)))
 
 #endif

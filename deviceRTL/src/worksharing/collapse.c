@@ -3,12 +3,13 @@
 // passes/lower/collapse.cpp. No numerator is above `last`, so most loops need only 32 bits.
 #include "target_impl.h"
 #include "workarounds/inlining.h"
+#include "workarounds/narrow_division.h"
 
 INLINE bool is_narrow(uint64_t last) { return last < UINT32_MAX; }
 
 // It may be called for an empty loop.
 EXTERN_INLINE uint64_t __ompwave_reciprocal(uint64_t divisor) {
-  return UINT32_MAX / (uint32_t)MIN(divisor + (divisor == 0), (uint64_t)UINT32_MAX);
+  return divide_all_ones((uint32_t)MIN(divisor + (divisor == 0), (uint64_t)UINT32_MAX));
 }
 
 // The high half of the product is the quotient, or one less.

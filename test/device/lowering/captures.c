@@ -46,9 +46,23 @@ static void changed_between_and_within_regions(void) {
   }
 }
 
+static void written_through_a_pointer(void) {
+#pragma omp target teams num_teams(1)
+  {
+    int value = 1, *alias = &value;
+#pragma omp parallel num_threads(3) firstprivate(alias)
+    {
+#pragma omp single
+      *alias = 42;
+      EXPECT_EQ(value, 42);
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   (void)argv;
   only_read(argc);
   changed_between_and_within_regions();
+  written_through_a_pointer();
   return finish_on_device();
 }

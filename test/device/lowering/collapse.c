@@ -27,6 +27,17 @@ static void visit_all(int layers, long rows, unsigned columns) {
   }
 }
 
+static void short_lengths(unsigned short rows, unsigned char columns) {
+#pragma omp target teams distribute parallel for collapse(2) map(visits)
+  for (long i = 0; i < rows; i++)
+    for (int j = 0; j < columns % 50; j++)
+      visits[(i * 50) + j]++;
+  for (int i = 0; i < CELLS; i++) {
+    EXPECT_EQ(visits[i], i / 50 < rows && i % 50 < columns % 50);
+    visits[i] = 0;
+  }
+}
+
 #if defined(__AMDGCN__) || defined(__NVPTX__)
 #pragma omp begin declare target
 unsigned long __ompwave_reciprocal(unsigned long divisor);
@@ -67,6 +78,7 @@ int main(void) {
   visit_all(7, 13, 32);
   visit_all(1, 1000, 3);
   visit_all(3, 0, 5);
+  short_lengths(40, 54);
   divide_at_the_limits();
   return finish_on_device();
 }

@@ -3,7 +3,7 @@
 // REQUIRES: passes, simulator
 // RUN: %compile -DALONE && env OMPWAVE_SIM_COUNTS=alone %t
 // RUN: %compile && env OMPWAVE_SIM_COUNTS=together LIBOMPTARGET_KERNEL_TRACE=1 %t 2> trace
-// RUN: diff <(head -3 alone) <(head -3 together)
+// RUN: diff <(head -4 alone) <(head -4 together)
 // RUN: FileCheck %s < trace
 // SWEEP: clang
 #include "check.h"
@@ -27,7 +27,11 @@ static void plain_loops(int *cells) {
 #pragma omp masked
     cells[100 * row] = old + 1;
   }
-  EXPECT_EQ(cells[900], 901);
+  int sum = 0;
+#pragma omp target teams distribute parallel for map(cells[ : 1000]) reduction(+ : sum)
+  for (int i = 0; i < 1000; i++)
+    sum += cells[i] - i;
+  EXPECT(cells[900] == 901 && sum == 10);
 }
 
 #ifndef ALONE
@@ -51,6 +55,14 @@ static void others(int *cells) {
   // CHECK: others{{.*}} prints{{$}}
 #pragma omp target map(cells[ : 1000])
   printf("%d\n", cells[0]);
+  // CHECK: others{{.*}} mode=generic
+#pragma omp target teams num_teams(2) reduction(+ : cells[ : 100])
+  {
+    omp_set_num_threads(5);
+#pragma omp parallel for reduction(+ : cells[ : 100])
+    for (int i = 0; i < 100; i++)
+      cells[i]++;
+  }
   // CHECK: others{{.*}} nests
 #pragma omp target parallel num_threads(2) map(cells[ : 1000])
 #pragma omp parallel

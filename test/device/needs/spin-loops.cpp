@@ -81,6 +81,43 @@ static void wait_for_all() {
   EXPECT_EQ(count, THREADS);
 }
 
+static void wait_under_critical() {
+  int ready[THREADS + 1] = {1};
+#pragma omp target parallel num_threads(THREADS) map(ready)
+  {
+    const int me = omp_get_thread_num();
+    for (int seen = 0; seen == 0;) {
+#pragma omp critical
+      seen = ready[me];
+    }
+#pragma omp critical
+    ready[me + 1] = ready[me] + 1;
+  }
+  EXPECT_EQ(ready[THREADS], THREADS + 1);
+}
+
+static void wait_through_a_pointer() {
+  int ready[THREADS + 1] = {1};
+#pragma omp target map(ready)
+  {
+    struct {
+      int *flags;
+    } queue = {ready};
+#pragma omp parallel num_threads(THREADS)
+    {
+      const int me = omp_get_thread_num();
+      int seen = 0;
+      while (seen == 0) {
+#pragma omp atomic read seq_cst
+        seen = queue.flags[me];
+      }
+#pragma omp atomic write seq_cst
+      queue.flags[me + 1] = seen + 1;
+    }
+  }
+  EXPECT_EQ(ready[THREADS], THREADS + 1);
+}
+
 static void teams_take_turns() {
   int turn = 0, threads = 0;
 #pragma omp target teams num_teams(2) thread_limit(MANY) map(turn, threads)
@@ -100,9 +137,9 @@ static void teams_take_turns() {
 }
 
 static void only_retries() {
-  int most = 0, next = 0, table[2 * MANY] = {0}, threads = 0;
+  int most = 0, next = 0, jobs = 0, table[2 * MANY] = {0}, threads = 0;
   double product = 1;
-#pragma omp target parallel num_threads(MANY) map(most, next, table, product, threads)
+#pragma omp target parallel num_threads(MANY) map(most, next, jobs, table, product, threads)
   {
     const int me = omp_get_thread_num();
     for (int old = 0; old < me && !__atomic_compare_exchange_n(&most, &old, me, true, 0, 0);) {
@@ -111,6 +148,10 @@ static void only_retries() {
     }
     for (int slot = me / 2; !__sync_bool_compare_and_swap(&table[slot], 0, 1);)
       slot++;
+    for (int job = 0; job < 3 * MANY;) {
+#pragma omp critical
+      job = jobs++;
+    }
 #pragma omp atomic
     product *= me == 0 ? 2 : 1;
     if (me == 0)
@@ -124,6 +165,8 @@ int main() {
   wait_with_flush();
   own_locks();
   wait_for_all();
+  wait_under_critical();
+  wait_through_a_pointer();
   teams_take_turns();
   only_retries();
   return finish_on_device();

@@ -26,5 +26,13 @@ int main(void) {
     own++;
     EXPECT(total == 5050 && last == 100 && most == 100 && own == 5);
   }
+#pragma omp target parallel num_threads(4)
+  {
+#pragma omp single
+    last = 7;
+#pragma omp for firstprivate(last)
+    for (int i = 0; i < 4; i++)
+      EXPECT_EQ(last, 7);
+  }
   return finish_on_device();
 }

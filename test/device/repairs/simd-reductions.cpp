@@ -99,6 +99,26 @@ static void no_reduction(int n) {
 }
 #pragma omp end declare target
 
+struct Count {
+  int value = 0;
+  Count &operator+=(const Count &other) {
+    value += other.value;
+    return *this;
+  }
+};
+static Count operator+(Count left, const Count &right) { return left += right; }
+
+static void operators_and_elements(int n) {
+  Count count = {100};
+  int cells[4] = {1, 2, 3, 4};
+#pragma omp simd reduction(+ : count, cells[2])
+  for (int i = 0; i < n; i++) {
+    count += Count{1};
+    cells[2] += 2;
+  }
+  EXPECT((count + Count{}).value == 100 + n && cells[0] == 1 && cells[2] == 3 + (2 * n));
+}
+
 int main() {
   for (int n : (int[]){2, 6}) {
 #pragma omp target
@@ -107,6 +127,7 @@ int main() {
       arrays(n);
       sections(n);
       objects(n);
+      operators_and_elements(n);
       no_reduction(n);
       EXPECT_EQ(alive, 0);
     }
