@@ -75,6 +75,6 @@ WORKLOADS = [
     Workload("maps5", "1,000 look-ups in 10^5 maps", Program("mappings"), 10**5, None),
 ]
 
-# Each is a folder of the benchmark build. Targets are judged under the peer's own compiler.
+# Each is a folder of the benchmark build.
 RUNTIMES = ["cuda", "llvm-19", "gcc-12", "ompwave-19", "ompwave-22"]
-JUDGED = "ompwave-19"
+JUDGED = "ompwave-22"

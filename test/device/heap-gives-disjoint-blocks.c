@@ -4,7 +4,8 @@
 // RUN: %compile-and-run
 // RUN: env LIBOMPTARGET_HEAP_SIZE=16M %t
 // RUN: %compile-O0-and-run
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 #include "check.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 // <cmath> takes integers on the device as it does on the host, beside <complex> and the rest.
 // RUN: %compile-and-run
 // RUN: %compile-O0-and-run
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 #include <algorithm>

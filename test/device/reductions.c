@@ -7,7 +7,8 @@
 // RUN: %if simulator && clang-22 %{ %under-llvm-22 %t %}
 // RUN: %if simulator %{ env OMPWAVE_SIM_STALE_CACHE=1 OMPWAVE_SIM_SEED=3 %t %}
 // RUN: %compile-O0-and-run
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 #include "check.h"
 
 enum { N = 2500 };

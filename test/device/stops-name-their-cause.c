@@ -11,7 +11,8 @@
 // RUN: %t exit-0 2>&1 | FileCheck %s --implicit-check-not=ompwave --implicit-check-not=after
 // RUN: not env LIBOMPTARGET_HEAP_SIZE=900000G %t none 2>&1 | FileCheck %s --check-prefix=HUGE
 // RUN: %t none | FileCheck %s --check-prefixes=CHECK,NONE
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 // CHECK: before the stop
 // NONE: after the region
 // HUGE: ompwave: {{.*}}cannot allocate the device heap {{.*}}LIBOMPTARGET_HEAP_SIZE

@@ -3,7 +3,8 @@
 // RUN: %compile-and-run
 // RUN: env OMP_CANCELLATION=true %t
 // RUN: %compile-O0-and-run
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 #include "check.h"
 
 #pragma omp begin declare target

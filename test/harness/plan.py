@@ -10,6 +10,7 @@ from .site import Site
 
 DEFAULT_ARCH = "gfx90a"
 OTHER_GENERATIONS = ["gfx906", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
+OTHER_WAVE_SIZE = "gfx1100"
 RUN_BOTH_WAYS = ("device", "generated")  # with the passes and without
 
 
@@ -74,11 +75,12 @@ class Plan:
         if not re.search(r"%(compile|offload|arch)", source):
             return [first]
         variants = list(self.chosen)
-        sweep = " ".join(re.findall(r"\bSWEEP:(.*)", source))
-        if "arch" in sweep and first.simulated and not self.options.arch:
+        lines = re.findall(r"(FULL-)?SWEEP:(.*)", source)
+        sweep = " ".join(words for is_slow, words in lines if self.options.full or not is_slow)
+        others = OTHER_GENERATIONS if "arch" in sweep else [OTHER_WAVE_SIZE] * ("wave" in sweep)
+        if first.simulated and not self.options.arch:
             variants += [
-                replace(self.variant(arch, first.clang), plain=first.plain)
-                for arch in OTHER_GENERATIONS
+                replace(self.variant(arch, first.clang), plain=first.plain) for arch in others
             ]
         if "clang" in sweep and not self.options.clang:
             variants += [replace(first, clang=version) for version in self.site.clangs]

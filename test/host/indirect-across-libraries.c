@@ -6,7 +6,8 @@
 // RUN: %compile ./libsum.so
 // RUN: %if amdgpu %{ %t %} %else %{ not %t 2>&1 | FileCheck %s %}
 // CHECK: cannot call an indirect function of another library on this device
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 #ifdef LIBRARY
 // It needs many more registers than the kernel that calls it.
 int sum_of_squares(int seed) {

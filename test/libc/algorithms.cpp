@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each function of <algorithm> and <numeric> does in a region what it does on the host.
 // RUN: %compile -std=c++20 && %t
-// RUN: %compile -std=c++17 -O0 && %t
+// RUN: %if full %{ %compile -std=c++17 -O0 && %t %}
 // RUN: %if full %{ %compile -std=c++20 -O0 && %t && %compile -std=c++17 && %t %}
 // TIMEOUT: 400
 #pragma clang diagnostic ignored "-Wdeprecated-declarations" // inside libstdc++ 12

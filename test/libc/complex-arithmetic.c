@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Products and quotients of complex numbers agree with the host's, in a file without <complex.h>.
 // RUN: %compile-and-run
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "Inputs/complex-functions.h"
 
 static const char *const names[] = {"product", "quotient", "reciprocal", NULL};

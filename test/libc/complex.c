@@ -3,7 +3,7 @@
 // RUN: %compile-and-run
 // RUN: %if full %{ %compile-O0-and-run %}
 // RUN: %if full %{ %compile -fno-builtin && %t %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "Inputs/complex-functions.h"
 
 #include <complex.h>

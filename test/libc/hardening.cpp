@@ -4,7 +4,7 @@
 // RUN: not %t index 2>&1 | FileCheck %s --check-prefix=INDEX
 // RUN: not %t long copy 2>&1 | FileCheck %s --check-prefix=OVERFLOW
 // RUN: not %t a long text 2>&1 | FileCheck %s --check-prefix=OVERFLOW
-// SWEEP: clang
+// FULL-SWEEP: clang
 // INDEX: ompwave: {{.*}}array:{{[0-9]+}}: {{.*}}assertion `__n < this->size()' failed
 // OVERFLOW: ompwave: {{.*}}_FORTIFY_SOURCE found a buffer overflow
 #include "check.h"

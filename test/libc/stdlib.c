@@ -2,7 +2,7 @@
 // The strto* and ato* families give the host's value, end and errno. So do <stdlib.h>'s utilities.
 // RUN: %compile -fno-builtin && %t
 // RUN: %if full || clang-19 %{ %compile-O0-and-run %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "Inputs/transcript.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 // RUN: %compile -fno-builtin && %t
 // RUN: %compile -D_FORTIFY_SOURCE=3 && %t
 // RUN: %if full %{ %compile-and-run && %compile-O0-and-run %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #define _GNU_SOURCE
 #include "Inputs/transcript.h"
 

@@ -10,7 +10,8 @@
 // RUN: env LD_LIBRARY_PATH=%simdir OMPWAVE_SIM_SEED=1 OMPWAVE_SIM_CUS=8 %t
 // RUN: env LD_LIBRARY_PATH=%simdir LD_TRACE_LOADED_OBJECTS=1 %t | FileCheck %s
 // CHECK: libomptarget.so.19.1 => {{.*}}/llvm-19/
-// SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch
 #include "check.h"
 
 enum { COUNT = 777, TEAMS = 5 };

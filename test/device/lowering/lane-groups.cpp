@@ -4,7 +4,8 @@
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 %} %t
 // RUN: %if passes && toolchain %{ FileCheck %s < remarks %}
 // REQUIRES: passes
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 #include "check.h"
 
 #include <vector>

@@ -3,7 +3,8 @@
 // RUN: %compile -Wno-pass-failed %if passes %{ -Rpass=ompwave -Rpass-missed=ompwave %} 2> remarks
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 OMPWAVE_SIM_COUNTS=counts %} %t
 // RUN: %if passes && toolchain %{ FileCheck %s < remarks %}
-// SWEEP: arch, clang
+// SWEEP: wave, clang
+// FULL-SWEEP: arch
 // RUN: %if passes && simulator %{ FileCheck %s --check-prefix=COUNTS < counts %}
 // COUNTS: sparse_rows{{.*}}_small_teams", {{.*}} "barriers": 0, {{.*}} "lds_bytes": 0,
 #include "check.h"

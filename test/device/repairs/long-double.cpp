@@ -3,7 +3,7 @@
 // REQUIRES: passes
 // RUN: %compile -isystem %S/Inputs && %t
 // RUN: %compile -isystem %S/Inputs -g -O0 %if !full %{ -DDRAWS=4 %} && %t
-// SWEEP: clang
+// FULL-SWEEP: clang
 // RUN: not %compile -isystem %S/Inputs -DMISSING 2>&1 | FileCheck %s
 // CHECK: the device has no sqrt of a long double; use double
 // TIDY: -isystem test/device/repairs/Inputs
