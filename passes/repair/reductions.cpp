@@ -43,6 +43,17 @@ static void align_copies(const ReductionCall &reduction) {
       variable->setAlignment(std::max(variable->getAlign(), Align(8)));
 }
 
+// Those that copy to and from a team's record take it to be aligned to 8 bytes, whatever its size.
+static void unalign_records(Module &module) {
+  for (Function &function : module)
+    if (function.getName().starts_with("_omp_reduction_") && function.getName().contains("global"))
+      for (Instruction &each : instructions(function))
+        if (auto *copy = dyn_cast<MemCpyInst>(&each)) {
+          copy->setDestAlignment(Align(1));
+          copy->setSourceAlignment(Align(1));
+        }
+}
+
 // The combiner gets each length from a further entry of the list.
 static void pass_lengths(const ReductionCall &reduction) {
   MapVector<Value *, SmallVector<Use *>> lengths;
@@ -86,6 +97,7 @@ void drop_wave_copy_functions(Module &module, ModuleAnalysisManager & /*analyses
 
 void repair_reduction_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
   narrow_last_pieces(module);
+  unalign_records(module);
   for (CallInst *call : calls_of(module, ANY_REDUCE))
     if (std::optional<ReductionCall> reduction = ReductionCall::of(*call)) {
       pass_lengths(*reduction);

@@ -16,6 +16,10 @@ static void odd_sizes() {
     many[i] += bins[0] >= 0;
   }
   EXPECT(bins[0] == 101 && bins[2] == 100 && many[0] == 1 && many[299] == 1 && many[300] == 1);
+  int three[3] = {0};
+#pragma omp target teams num_teams(4) reduction(+ : three)
+  three[2]++;
+  EXPECT_EQ(three[2], 4);
 }
 
 #ifndef CONSTANT_LENGTHS

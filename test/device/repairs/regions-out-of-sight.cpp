@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A region shares its variables although it lies behind a pointer or in another file.
 // REQUIRES: passes
-// RUN: %offload -O2 -c %s -DOTHER_FILE -o other.o && %compile other.o && %t
+// RUN: %offload -O2 -c %s -DOTHER_FILE -o other.o && %compile other.o %if nvptx %{ -DCONSTANT_LENGTHS %} && %t
 // SWEEP: clang
 struct Row {
   int cells[32];
@@ -53,7 +53,11 @@ int main(int argc, char ** /*argv*/) {
   }
 #pragma omp target teams loop map(last)
   for (int i = 0; i < 2; i++) {
+#ifdef CONSTANT_LENGTHS
+    int cells[8];
+#else
     int cells[argc + 7];
+#endif
     fill(cells, argc + 7);
     last[i] = cells[argc + 6];
   }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A simd reduction keeps the value of a variable that clang has moved off the stack.
 // REQUIRES: passes
-// RUN: %compile -Wno-pass-failed && %t
-// RUN: %compile -g -O0 && %t
+// DEFINE: %{lengths} = %if nvptx %{ -DCONSTANT_LENGTHS %}
+// RUN: %compile %{lengths} -Wno-pass-failed && %t
+// RUN: %compile %{lengths} -g -O0 && %t
 // SWEEP: clang
 #include "check.h"
 
@@ -60,6 +61,7 @@ static void arrays(int n) {
   EXPECT(bits[0][0] == 1 && bits[1][1] == 10);
 }
 
+#ifndef CONSTANT_LENGTHS
 static void sections(int n) {
   int bins[8] = {1, 2, 3};
   long rows[4][2] = {{5, 6}, {7, 8}};
@@ -75,6 +77,7 @@ static void sections(int n) {
   EXPECT(bins[0] == 7 && bins[1] == 8 && bins[2] == 3 && points[0] == 7 && points[1] == 8);
   EXPECT(rows[0][1] == 6 && rows[1][0] == 13 && rows[1][1] == 14);
 }
+#endif
 
 static void objects(int n) {
   Range range;
@@ -125,7 +128,9 @@ int main() {
     {
       numbers(n);
       arrays(n);
+#ifndef CONSTANT_LENGTHS
       sections(n);
+#endif
       objects(n);
       operators_and_elements(n);
       no_reduction(n);

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from .build import Builder, pack
-from .faults import NEEDS_THE_PASSES, NOT_YET_RIGHT
+from .faults import NEEDS_FEW_REGISTERS, NEEDS_THE_PASSES, NOT_FOR_NVIDIA, NOT_YET_RIGHT
 from .judge import Verdict, judge, report
 from .kernel import Kernel
 from .program import source
@@ -102,9 +102,17 @@ def builders(options: argparse.Namespace) -> list[Builder]:
             for level in options.levels for name, compiler, serial, simulated in devices]
 
 
-def select(options: argparse.Namespace, seed: int, plain: bool) -> list[Kernel]:
+def known_faults(compiler: list[str]) -> set[str]:
+    faulty = set(NOT_YET_RIGHT)
+    if any(word.endswith("-plain.cfg") for word in compiler):
+        faulty |= NEEDS_THE_PASSES
+    if any(word.startswith("--offload-arch=sm_") for word in compiler):
+        faulty |= NOT_FOR_NVIDIA | (NEEDS_FEW_REGISTERS if "-O0" in compiler else set())
+    return faulty
+
+
+def select(options: argparse.Namespace, seed: int, faulty: set[str]) -> list[Kernel]:
     """Tags choose among a seed's kernels, and never change one."""
-    faulty = NOT_YET_RIGHT | (NEEDS_THE_PASSES if plain else set())
     excluded = faulty - {*options.require, *options.include} | {*options.exclude}
     kernels: list[Kernel] = []
     index = latest = 0
@@ -135,9 +143,8 @@ def programs(options: argparse.Namespace) -> list[Program]:
     for turn, seed in enumerate(options.seeds):
         # Each round starts one further on, so that no way gets only the seeds that are C++.
         way = ways[(turn + turn // len(ways)) % len(ways)]
-        plain = any(word.endswith("-plain.cfg") for word in way.compiler)
         parts: dict[str, list[Kernel]] = {}
-        for k in select(options, seed, plain):
+        for k in select(options, seed, known_faults(way.compiler)):
             apart = seed % 7 != 0 and not k.tags.isdisjoint(HEAVY)
             parts.setdefault(f"seed{seed}{'-heavy' * apart}{way.name}", []).append(k)
         result += [(name, way, kernels) for name, kernels in parts.items()]

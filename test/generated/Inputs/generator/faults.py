@@ -21,6 +21,10 @@ NEEDS_THE_PASSES = {
     "variable-of-a-lone-region",
 }
 
+# clang refuses these for NVIDIA. At -O0 a kernel there also has too many registers for its threads.
+NOT_FOR_NVIDIA = {"run-time-section", "section-of-several-rows"}
+NEEDS_FEW_REGISTERS = {"thread-limit-is-met"}
+
 # Left out unless they are asked for, with --require or --include.
 NOT_YET_RIGHT = {
     "firstprivate-array-with-nowait",  # the fault is in the host's code
