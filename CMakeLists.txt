@@ -31,6 +31,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(Libomp)
 include(ClangConfig)
+include(FlangConfig)
 add_subdirectory(deviceRTL)
 add_subdirectory(passes)
 add_subdirectory(tools/link)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Puts the passes into the pipelines of the compiler and of the device link. See docs/passes.md.
+#include "fortran/flang.h"
 #include "link/block_bound.h"
 #include "link/link.h"
 #include "link/needs.h"
@@ -42,12 +43,14 @@ static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bo
 
 // On the front end's own IR, one translation unit at a time.
 static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
+  add(steps, {normalise_flang_code});
   add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
               repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,
               repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables,
               repair_team_variables, repair_reduced_objects});
   if (level != OptimizationLevel::O0)
-    add(steps, {lower_kernels});
+    add(steps, {lower_flang_kernels, lower_kernels});
+  add(steps, {finish_flang_code});
   add(steps, {repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
               keep_pointer_callers_generic, repair_tail_calls, drop_wave_copy_functions,
               leave_bounds_open});

@@ -18,13 +18,15 @@ STACKS = [
      "plugins/common", "plugins", "include/ompwave"],
     ["tools/link", "libomptarget/images", "libomptarget/support", "plugins/common",
      "include/ompwave"],
-    ["deviceRTL/src/routines deviceRTL/src/cxx", "deviceRTL/src/libc", "deviceRTL/src/regions",
+    ["deviceRTL/src/routines deviceRTL/src/cxx deviceRTL/src/fortran", "deviceRTL/src/libc",
+     "deviceRTL/src/regions",
      "deviceRTL/src/worksharing", "deviceRTL/src/sync", "deviceRTL/src/tasks",
      "deviceRTL/src/memory", "deviceRTL/src/core", "deviceRTL/src/workarounds",
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",
      "deviceRTL", "include/ompwave"],
-    ["deviceRTL/headers", "deviceRTL/headers/ompwave"],
-    ["passes", "passes/repair passes/lower passes/link", "passes/support", "include/ompwave"],
+    ["deviceRTL/headers deviceRTL/src/fortran", "deviceRTL/headers/ompwave"],
+    ["passes", "passes/fortran", "passes/repair passes/lower passes/link", "passes/support",
+     "include/ompwave"],
     ["simulator/hsa", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]
@@ -34,7 +36,7 @@ VENDOR_HEADERS = {"libomptarget/": "table.h", "deviceRTL/src/": "target_impl.h"}
 
 # Where the compilers look for a header that is not beside the file that includes it.
 SEARCH_PATH = ("include", "libomptarget", "plugins", "deviceRTL/src", "deviceRTL/amdgcn",
-               "simulator", "simulator/isa", "passes")
+               "deviceRTL", "simulator", "simulator/isa", "passes")
 SUFFIXES = (".c", ".cpp", ".h", ".def")
 
 

@@ -74,6 +74,9 @@ endforeach()
 if(OMPWAVE_SIMULATOR)
   get_target_property(disassembler LLVM::disassembler INTERFACE_LINK_LIBRARIES)
 endif()
+if(OMPWAVE_FLANG_DIR AND NOT OMPWAVE_SANITIZE AND EXISTS "${OMPWAVE_CLANG_22_BIN}/flang")
+  set(flang "${OMPWAVE_CLANG_22_BIN}/flang")
+endif()
 file(GENERATE OUTPUT site.ini CONTENT "${site}[site]
 version = ${PROJECT_VERSION}
 source = ${PROJECT_SOURCE_DIR}
@@ -81,6 +84,7 @@ build = ${PROJECT_BINARY_DIR}
 deps = ${OMPWAVE_DEPS_DIR}
 lit = ${OMPWAVE_LIT_DIR}
 tools = ${tools_dir}
+flang = ${flang}
 cc = ${CMAKE_C_COMPILER}
 hsa_headers = ${HSA_INCLUDE_DIR}
 disassembler = ${disassembler}

@@ -19,7 +19,7 @@ enum stop_kind {
   STOP_MESSAGE,   // texts: the message
   STOP_ASSERTION, // texts: expression, file, function; number: the line
   STOP_HEAP_FULL, // texts: what the memory was for; number: its size
-  STOP_EXIT,      // number: the status
+  STOP_EXIT,      // number: the status; texts: a message, or none
 };
 
 // In coherent host memory. One thread fills it, and writes `kind` last.

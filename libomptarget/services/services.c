@@ -258,7 +258,10 @@ static void describe_stop(const struct stop_record *record, FILE *out) {
             (uint64_t)record->number, record->texts[0]);
     break;
   case STOP_EXIT:
-    fprintf(out, "exit(%" PRId64 ") was called", record->number);
+    if (record->texts[0][0])
+      fputs(record->texts[0], out);
+    else
+      fprintf(out, "exit(%" PRId64 ") was called", record->number);
     break;
   default:
     fputs(record->texts[0], out);

@@ -47,6 +47,11 @@ static Value *call_pure(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> 
   return call;
 }
 
+Value *divide_index(IRBuilder<> &builder, Value *number, Value *divisor, Value *last) {
+  Value *reciprocal = call_pure(builder, "__ompwave_reciprocal", {divisor});
+  return call_pure(builder, DIVIDE, {number, divisor, reciprocal, last});
+}
+
 static void rewrite(CallInst &init, const PHINode &index) {
   SmallVector<Instruction *> divisions;
   for (Instruction &each : instructions(*init.getFunction()))
@@ -60,11 +65,8 @@ static void rewrite(CallInst &init, const PHINode &index) {
   Value *last = builder.CreateLoad(index.getType(), init.getArgOperand(INIT_UPPER));
   for (Instruction *division : divisions) {
     builder.SetInsertPoint(division);
-    Value *divisor = division->getOperand(1);
-    Value *reciprocal = call_pure(builder, "__ompwave_reciprocal", {divisor});
-    Value *number = division->getOperand(0);
-    Value *quotient = call_pure(builder, DIVIDE, {number, divisor, reciprocal, last});
-    division->replaceAllUsesWith(quotient);
+    division->replaceAllUsesWith(
+        divide_index(builder, division->getOperand(0), division->getOperand(1), last));
     division->eraseFromParent();
   }
   remark(init, "this collapsed loop multiplies in place of dividing");

@@ -13,6 +13,9 @@ void divide_by_multiplying(Function &function);
 // After the kernel's other lowerings.
 void split_off_narrow_loop(Function &kernel);
 
+// The quotient of a number that is at most `last`. All have 64 bits.
+Value *divide_index(IRBuilder<> &builder, Value *number, Value *divisor, Value *last);
+
 } // namespace ompwave
 
 #endif

@@ -83,8 +83,7 @@ static void run_once(const StaticLoop &chunks, CallInst &fork) {
   removeUnreachableBlocks(*block->getParent());
 }
 
-// Leaves the fork to the threads of the team, and gives their number.
-static Value *choose_team(CallInst &fork) {
+Value *choose_team(CallInst &fork) {
   IRBuilder<> builder(&fork);
   Value *condition = fork.getArgOperand(FORK_CONDITION);
   Value *threads = fork.getArgOperand(FORK_THREADS);

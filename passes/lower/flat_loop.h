@@ -10,6 +10,9 @@ namespace ompwave {
 // For a kernel that clang made SPMD. False if it left the kernel alone.
 bool flatten_combined_loop(const Kernel &kernel);
 
+// Leaves the fork to the threads of the team, and gives their number.
+Value *choose_team(CallInst &fork);
+
 } // namespace ompwave
 
 #endif

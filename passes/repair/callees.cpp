@@ -16,7 +16,7 @@ bool is_library_call(const Instruction &instruction) {
       "printf", "vprintf", "puts",   "putchar", "malloc", "calloc",        "free",
       "abort",  "exit",    "memcmp", "strcmp",  "strlen", "__assert_fail", "__llvm_omp_vprintf"};
   return is_contained(names, callee_name(instruction)) ||
-         calls_any(instruction, {"__ocml_", "__nv_", "_Znw", "_Zna", "_Zdl", "_Zda"});
+         calls_any(instruction, {"__ocml_", "__nv_", "_Znw", "_Zna", "_Zdl", "_Zda", "_Fortran"});
 }
 
 bool is_runtime_call(const Instruction &instruction) {

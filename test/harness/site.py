@@ -29,6 +29,7 @@ class Site:
         )
         self.deps = site["deps"]
         self.cc = site["cc"]
+        self.flang = site["flang"]  # empty if Fortran cannot be tested
         self.hsa_headers = site["hsa_headers"]
         self.disassembler = site["disassembler"].split(";")
         self.sanitize = site["sanitize"]

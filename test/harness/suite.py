@@ -151,7 +151,7 @@ def configure(config: Any, lit_config: Any) -> None:
     plan = lit_config.params["plan"]
     config.name = "ompwave"
     config.test_format = Format(plan)
-    config.suffixes = {".c", ".cpp", ".test", ".s", ".ll"}
+    config.suffixes = {".c", ".cpp", ".f90", ".test", ".s", ".ll"}
     config.excludes = {"Inputs", "harness", "include"}
     config.environment = {}
     config.test_source_root = str(plan.site.source / "test")

@@ -23,6 +23,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
     names.update(f"has-clang-{version}" for version in site.clangs)
     if site.sanitize:
         names.update(["sanitizer"], (f"sanitize-{kind}" for kind in site.sanitize.split(",")))
+    if variant.clang == 22 and "passes" in names and site.flang:
+        names.add("flang")
     if plan.options.full:
         names.add("full")
     if plan.options.seeds:
@@ -81,6 +83,11 @@ def compilers(plan: Plan, variant: Variant, cxx: bool) -> dict[str, list[str]]:
     commands["clang"] = commands[f"clang-{variant.clang}"]
     commands["clangxx"] = [*commands["clang"], "--driver-mode=g++"]
     commands["offload"] = [*commands["clang"], f"--offload-arch={variant.arch}"]
+    commands["flang"] = [
+        site.flang, f"--config={site.build}/flang-22.cfg", "-fopenmp", "-cpp", "-Werror",
+        f"-I{site.source}/test/fortran/Inputs",
+    ]
+    commands["flang-offload"] = [*commands["flang"], f"--offload-arch={variant.arch}"]
     commands["bare-clang"] = [site.clangs[variant.clang].path, "--no-default-config"]
     commands["cc"] = [
         site.cc, "-std=c17", "-D_GNU_SOURCE", "-O1", "-g", "-pthread", "-Wextra", *common,

@@ -38,12 +38,22 @@ static void refuse_static_runtimes(const struct inputs *inputs) {
   }
 }
 
+static bool has_fortran(const struct words *given) {
+  for (size_t i = 0; i < given->count; i++)
+    if (strstr(given->items[i], "flang_rt.runtime"))
+      return true;
+  return false;
+}
+
 static void add_device_library(const struct toolchain *tools, const struct words *given,
                                struct words *before, struct words *after) {
   words_add(before, format("-L%s", tools->device_folder));
   words_add(before, format("--device-linker=-L%s", tools->device_folder));
   if (!words_have(given, "-lomptarget.devicertl")) // as clang 19 and 20 ask for it
     words_add(after, format("%s/libomptarget.devicertl.a", tools->device_folder));
+  const char *fortran = format("%s/flang/runtime.a", tools->device_folder);
+  if (has_fortran(given) && access(fortran, F_OK) == 0)
+    words_add(after, fortran);
 }
 
 static void add_host_runtime(const struct toolchain *tools, const struct words *given,

@@ -68,3 +68,7 @@ DEVICE_INLINE _Noreturn void __ompwave_stop_assertion(const char *expression, co
 DEVICE_INLINE _Noreturn void __ompwave_stop_with_status(int status) {
   stop_for((struct reason){.kind = STOP_EXIT, .number = status});
 }
+
+DEVICE _Noreturn void __ompwave_stop_with_text(int status, const char *message) {
+  stop_for((struct reason){.kind = STOP_EXIT, .number = status, .message = message});
+}

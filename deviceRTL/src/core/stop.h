@@ -4,7 +4,7 @@
 #ifndef OMPWAVE_STOP_H
 #define OMPWAVE_STOP_H
 
-#include "target_impl.h"
+#include "target_common.h"
 
 // The host's line reads "MESSAGE in team 1, thread 2".
 DEVICE _Noreturn void __ompwave_stop(const char *message);
@@ -16,6 +16,8 @@ DEVICE _Noreturn void __ompwave_stop_heap_full(size_t size, const char *purpose)
 DEVICE _Noreturn void __ompwave_stop_assertion(const char *expression, const char *file,
                                                unsigned line, const char *function);
 DEVICE _Noreturn void __ompwave_stop_with_status(int status);
+// As Fortran's stop. The host's line reads as for __ompwave_stop.
+DEVICE _Noreturn void __ompwave_stop_with_text(int status, const char *message);
 
 // An invariant of the library. The sanitizer builds check it.
 #ifdef OMPWAVE_ASSERTIONS

@@ -3,7 +3,7 @@
 #ifndef OMPWAVE_PRINTF_H
 #define OMPWAVE_PRINTF_H
 
-#include "core/services.h"
+#include "target_common.h"
 
 typedef struct stream FILE;
 

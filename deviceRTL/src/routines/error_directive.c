@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The error directive with at(execution).
 #include "core/stop.h"
+#include "interface.h"
 #include "libc/printf.h"
 #include "libc/strings.h"
 

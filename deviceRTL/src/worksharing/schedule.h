@@ -14,7 +14,9 @@ enum {
   SCHEDULE_RUNTIME = 37,
   SCHEDULE_AUTO = 38,
   SCHEDULE_ORDERED = 32, // added to any of the above
+  SCHEDULE_DISTRIBUTE_CHUNKED = 91,
   SCHEDULE_DISTRIBUTE = 92,
+  SCHEDULE_ACROSS_GRID = 93, // chunks go round the threads of all teams
   SCHEDULE_KIND_MASK = 0xff, // the rest are modifiers; every schedule here is monotonic
 };
 

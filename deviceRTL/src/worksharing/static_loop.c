@@ -12,6 +12,7 @@ struct loop {
   uint64_t chunk; // 0 for one part each
   bool is_wide;   // its index has 64 bits
   bool is_empty;
+  bool is_across_grid;
 };
 
 // What clang's code gets: it runs `range`, moves both bounds by `stride`, and goes on while the
@@ -74,6 +75,8 @@ INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
 
 INLINE struct share share_of_thread(struct loop loop, int32_t *is_last) {
   struct team team = current_team();
+  if (loop.is_across_grid)
+    return share_of(loop, team_id() * team.size + team.thread, team_count() * team.size);
   struct share share = loop.chunk == 1 && loop.is_wide ? cyclic_share(loop, team.thread, team.size)
                                                        : share_of(loop, team.thread, team.size);
   __ompwave_note_last_iteration(share.has_last);
@@ -128,7 +131,8 @@ DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_la
     struct loop loop = {{(uint64_t)(*lower), (uint64_t)(*upper)},                                  \
                         chunk_of(schedule, chunk),                                                 \
                         sizeof(index) == 8,                                                        \
-                        *upper < *lower};                                                          \
+                        *upper < *lower, \
+ (schedule & SCHEDULE_KIND_MASK) == SCHEDULE_ACROSS_GRID};                                                        \
     struct share share = share_function(loop, is_last);                                            \
     *lower = (index)share.range.first;                                                             \
     *upper = (index)share.range.last;                                                              \

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The mathematical functions that flang calls and that the vendors' libraries lack. It is no part of
+// the archive: passes/fortran/mathematics.cpp links it into each file, and the vendor's after it.
+#include "target_common.h"
+
+#define OF_ONE(name)                                                                               \
+  double name(double);                                                                             \
+  float name##f(float);
+#define OF_TWO(name, second_double, second_float)                                                  \
+  double name(double, second_double);                                                              \
+  float name##f(float, second_float);
+// clang-format off
+OF_ONE(asinh) OF_ONE(cos) OF_ONE(cosh) OF_ONE(erfcx) OF_ONE(exp) OF_ONE(fabs) OF_ONE(log)
+OF_ONE(log1p) OF_ONE(logb) OF_ONE(sin) OF_ONE(sinh) OF_ONE(sqrt) OF_ONE(tan) OF_ONE(tanh)
+OF_TWO(atan2, double, float) OF_TWO(copysign, double, float) OF_TWO(fmax, double, float)
+OF_TWO(fmod, double, float) OF_TWO(hypot, double, float) OF_TWO(ldexp, int, int)
+double fma(double, double, double);
+// clang-format on
+float fmaf(float, float, float);
+
+#define __OMPWAVE_REAL double
+#define __OMPWAVE_FN(name) name
+#define __OMPWAVE_LIMIT(name) __DBL_##name##__
+#include "headers/ompwave/complex_formulas.h"
+
+#define __OMPWAVE_REAL float
+#define __OMPWAVE_FN(name) name##f
+#define __OMPWAVE_LIMIT(name) __FLT_##name##__
+#include "headers/ompwave/complex_formulas.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define OF_COMPLEX(name, real, f)                                                                  \
+  EXTERN void __ompwave_flang_##name##f(real x, real y, real _Complex *result) {                   \
+    *result = __ompwave_##name##f(__builtin_complex(x, y));                                        \
+  }
+
+#define COMPLEX_FUNCTIONS(real, f)                                                                 \
+  OF_COMPLEX(cacos, real, f) OF_COMPLEX(cacosh, real, f) OF_COMPLEX(casin, real, f)                \
+  OF_COMPLEX(casinh, real, f) OF_COMPLEX(catan, real, f) OF_COMPLEX(catanh, real, f)               \
+  OF_COMPLEX(ccos, real, f) OF_COMPLEX(ccosh, real, f) OF_COMPLEX(cexp, real, f)                   \
+  OF_COMPLEX(clog, real, f) OF_COMPLEX(csin, real, f) OF_COMPLEX(csinh, real, f)                   \
+  OF_COMPLEX(csqrt, real, f) OF_COMPLEX(ctan, real, f) OF_COMPLEX(ctanh, real, f)                  \
+  EXTERN void __ompwave_flang_cabs##f(real x, real y, real *result) { *result = hypot##f(x, y); }  \
+  EXTERN void __ompwave_flang_cdiv##f(real a, real b, real c, real d, real _Complex *result) {     \
+    *result = __builtin_complex(a, b) / __builtin_complex(c, d);                                   \
+  }                                                                                                \
+  EXTERN void __ompwave_flang_cpow##f(real a, real b, real c, real d, real _Complex *result) {     \
+    *result = __ompwave_cpow##f(__builtin_complex(a, b), __builtin_complex(c, d));                 \
+  }                                                                                                \
+  EXTERN void __ompwave_flang_cpowk##f(real x, real y, int64_t n, real _Complex *result) {         \
+    real _Complex power = 1, square = __builtin_complex(x, y);                                     \
+    for (uint64_t left = n < 0 ? -(uint64_t)n : (uint64_t)n; left; left /= 2, square *= square)    \
+      if (left % 2)                                                                                \
+        power *= square;                                                                           \
+    *result = n < 0 ? 1 / power : power;                                                           \
+  }                                                                                                \
+  EXTERN void __ompwave_flang_cpowi##f(real x, real y, int32_t n, real _Complex *result) {         \
+    __ompwave_flang_cpowk##f(x, y, n, result);                                                     \
+  }
+COMPLEX_FUNCTIONS(double, )
+COMPLEX_FUNCTIONS(float, f)
+
+// A number is its fraction, from 0.5 to below 1, times two to its exponent.
+#define REAL_FUNCTIONS(real, f, kind, limits)                                                      \
+  EXTERN real _FortranAModReal##kind(real a, real p, const char *file, int line) {                 \
+    return fmod##f(a, p);                                                                          \
+  }                                                                                                \
+  EXTERN real _FortranAModuloReal##kind(real a, real p, const char *file, int line) {              \
+    real rest = fmod##f(a, p);                                                                     \
+    return rest == 0 ? copysign##f(0, p) : (rest < 0) != (p < 0) ? rest + p : rest;                \
+  }                                                                                                \
+  EXTERN real _FortranAErfcScaled##kind(real x) { return erfcx##f(x); }                            \
+  EXTERN int32_t _FortranAExponent##kind##_4(real x) {                                             \
+    return !__builtin_isfinite(x) ? INT32_MAX : x == 0 ? 0 : (int32_t)logb##f(x) + 1;              \
+  }                                                                                                \
+  EXTERN int64_t _FortranAExponent##kind##_8(real x) {                                             \
+    return __builtin_isfinite(x) ? _FortranAExponent##kind##_4(x) : INT64_MAX;                     \
+  }                                                                                                \
+  EXTERN real _FortranAFraction##kind(real x) {                                                    \
+    return __builtin_isfinite(x) ? ldexp##f(x, -_FortranAExponent##kind##_4(x)) : (real)NAN;       \
+  }                                                                                                \
+  EXTERN real _FortranAScale##kind(real x, int64_t n) {                                            \
+    return ldexp##f(x, (int)(n < INT16_MIN ? INT16_MIN : n > INT16_MAX ? INT16_MAX : n));          \
+  }                                                                                                \
+  EXTERN real _FortranASetExponent##kind(real x, int64_t n) {                                      \
+    return _FortranAScale##kind(_FortranAFraction##kind(x), n);                                    \
+  }                                                                                                \
+  EXTERN real _FortranARRSpacing##kind(real x) {                                                   \
+    return _FortranASetExponent##kind(fabs##f(x), __##limits##_MANT_DIG__);                        \
+  }                                                                                                \
+  EXTERN real _FortranASpacing##kind(real x) {                                                     \
+    if (!__builtin_isfinite(x))                                                                    \
+      return (real)NAN;                                                                            \
+    real step = ldexp##f(1, _FortranAExponent##kind##_4(x) - __##limits##_MANT_DIG__);             \
+    return x == 0 || step < __##limits##_MIN__ ? __##limits##_MIN__ : step;                        \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#define NAN __builtin_nan("")
+REAL_FUNCTIONS(double, , 8, DBL)
+REAL_FUNCTIONS(float, f, 4, FLT)
+
+// `nearest` raises exceptions through these. A GPU keeps no flags for them, and nothing that would
+// read a flag links.
+EXTERN int _FortranAMapException(int exceptions) { return exceptions; }
+EXTERN void _FortranAferaiseexcept(int exceptions) {}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The order of the steps for flang's code, and the joining of its functions.
+#include "fortran/flang.h"
+
+#include "fortran/steps.h"
+#include "support/tidy.h"
+
+namespace ompwave {
+
+static bool is_flangs(const Module &module) {
+  const NamedMDNode *makers = module.getNamedMetadata("llvm.ident");
+  return makers && any_of(makers->operands(), [](const MDNode *maker) {
+           return cast<MDString>(maker->getOperand(0))->getString().contains("flang version");
+         });
+}
+
+static bool is_outlined(const Function &function) {
+  return function.hasLocalLinkage() && function.getName().contains("..omp_par");
+}
+
+// flang marks no function as convergent, and gives a kernel's bounds to its parts too.
+static void set_attributes(Module &module) {
+  for (Function &function : module) {
+    if (function.isIntrinsic())
+      continue;
+    function.setConvergent();
+    function.setDoesNotThrow();
+    if (is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::PTX_Kernel},
+ function.getCallingConv()))
+      function.addFnAttr("kernel");
+    else
+      for (StringRef name : {"kernel", "amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups",
+                             "nvvm.maxntid", "omp_target_thread_limit", "omp_target_num_teams"})
+        function.removeFnAttr(name);
+  }
+}
+
+static void hoist_variables(Function &function) {
+  BasicBlock &entry = function.getEntryBlock();
+  for (Instruction &each : make_early_inc_range(instructions(function)))
+    if (auto *variable = dyn_cast<AllocaInst>(&each);
+        variable && isa<Constant>(variable->getArraySize()) && variable != &entry.front())
+      variable->moveBefore(entry, entry.begin());
+}
+
+// Each construct is a function, which gets its variables in a record. Only the bodies of parallel
+// regions need to stay so.
+static void join_constructs(Module &module) {
+  SetVector<Function *> holders;
+  for (Function &part : make_early_inc_range(module)) {
+    if (!is_outlined(part))
+      continue;
+    holders.insert(&part);
+    Use *use = part.getSingleUndroppableUse();
+    auto *call = use ? dyn_cast<CallInst>(use->getUser()) : nullptr;
+    if (call)
+      holders.insert(call->getFunction());
+    if (!call || !call->isCallee(use))
+      continue;
+    hoist_variables(part);
+    InlineFunctionInfo brought;
+    if (InlineFunction(*call, brought, false, nullptr, /*InsertLifetime=*/false).isSuccess()) {
+      holders.remove(&part);
+      part.eraseFromParent();
+    }
+  }
+  for (Function *function : holders) {
+    hoist_variables(*function);
+    promote_variables(*function);
+  }
+}
+
+void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (!is_flangs(module))
+    return;
+  set_attributes(module);
+  if (Function *clock = module.getFunction("omp_get_wtime")) // as device_prelude.h.in does for C
+    clock->setName("__ompwave_get_wtime");
+  link_mathematics(module);
+  expand_loops(module);
+  join_constructs(module);
+  unpack_captures(module);
+  repair_flang_reductions(module);
+  choose_modes(module);
+  share_automatic_arrays(module);
+}
+
+void lower_flang_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (!is_flangs(module))
+    return;
+  for (Function &function : module)
+    divide_collapsed_indexes(function);
+  for (const Kernel &kernel : kernels_of(module))
+    if (kernel.get(Setting::EXEC_MODE) == EXEC_MODE_SPMD)
+      flatten_flang_loop(kernel);
+}
+
+void finish_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (is_flangs(module))
+    for (Function &function : module)
+      if (is_outlined(function))
+        reduce_teams_from_region(function);
+}
+
+} // namespace ompwave

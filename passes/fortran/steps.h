@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// The steps that flang.cpp puts in order. Each file says what it does.
+#ifndef OMPWAVE_PASSES_FORTRAN_STEPS_H
+#define OMPWAVE_PASSES_FORTRAN_STEPS_H
+
+#include "support/openmp_ir.h"
+
+namespace ompwave {
+
+void link_mathematics(Module &module);
+
+void expand_loops(Module &module);
+// The call that begins the loop of `distribute parallel do`, if that is in `function`.
+CallInst *loop_across_grid(Function &function);
+void divide_collapsed_indexes(Function &function);
+
+// The fork that opens the region of which `function` is the body, or null.
+CallInst *fork_of(Function &function);
+void unpack_captures(Module &module);
+void share_automatic_arrays(Module &module);
+void choose_modes(Module &module);
+
+void repair_flang_reductions(Module &module);
+// For the reductions across teams that a region's threads call, and not the whole block.
+void reduce_teams_from_region(Function &function);
+
+void flatten_flang_loop(const Kernel &kernel);
+
+} // namespace ompwave
+
+#endif

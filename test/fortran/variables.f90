@@ -1,0 +1,123 @@
+! SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+! Assignment, allocation, pointers, automatic arrays and strings in a region.
+! RUN: %flang-offload -O0 %s -o %t && %t
+! RUN: %flang-offload -O2 %s -o %t && %t
+include 'checks.f90'
+
+module variables
+  type point
+    integer :: id = 7
+    real :: x(2) = [1, 2]
+  end type
+  type bag
+    integer :: n = 3
+    real, allocatable :: v(:)
+  end type
+  type shelf
+    type(bag) :: bags(2)
+    type(bag), allocatable :: spare
+  end type
+contains
+  subroutine assign(a, r)
+    !$omp declare target
+    real(8) :: a(:, :), r(:)
+    a(2:, :) = a(:3, :)
+    a(:, 1) = a(4:1:-1, 2)
+    a(1, :) = 5
+    where (a > 6) a = -a
+    r(1:12) = [a]
+  end subroutine
+
+  subroutine allocations(n, r)
+    !$omp declare target
+    real(8) :: r(:), automatic(n, 2)
+    real(8), allocatable :: a(:), b(:, :), c(:)
+    real(8), pointer :: p(:), q(:)
+    integer :: status, i
+    automatic = 2
+    allocate (a(-1:n), source=3d0)
+    allocate (b, mold=automatic)
+    b = automatic
+    c = a
+    a = [(i, i=1, 2*n)]
+    r(1:5) = [sum(b), sum(a), dble(lbound(c)), dble(lbound(a)), dble(size(a))]
+    call move_alloc(a, c)
+    allocate (c(3), stat=status)
+    r(6:8) = [merge(1, 0, allocated(a)), size(c), min(status, 1)]
+    deallocate (a, stat=status)
+    r(9) = min(status, 1)
+    allocate (p(n))
+    p = 4
+    q => p(::2)
+    r(10:12) = [sum(q), merge(1d0, 0d0, associated(q, p)), merge(1d0, 0d0, associated(q, p(::2)))]
+    call double(q, size(q))
+    r(13) = sum(p)
+    deallocate (p)
+    allocate (a(2_8**40), stat=status)
+    r(14) = merge(1, 0, allocated(a) .eqv. status == 0)
+  end subroutine
+
+  subroutine double(a, n)
+    !$omp declare target
+    real(8) :: a(n)
+    a = 2*a
+  end subroutine
+
+  subroutine types(r)
+    !$omp declare target
+    real(8) :: r(:)
+    type(point) :: one, row(3)
+    type(point), allocatable :: more(:)
+    type(shelf) :: here, there
+    one%id = 9
+    row(2) = one
+    allocate (more(2))
+    r(1:3) = [more(2)%id, row(2)%id, row(3)%id]
+    more = row
+    here%bags(2)%v = [1, 2, 3]
+    allocate (here%spare)
+    here%spare%v = [4, 5]
+    there = here
+    here%bags(2)%v = 0
+    deallocate (here%spare)
+    r(4:7) = [real(sum(more%id)), sum(there%bags(2)%v), sum(there%spare%v), real(there%spare%n)]
+  end subroutine
+
+  subroutine strings(word, r)
+    !$omp declare target
+    character(*) :: word
+    real(8) :: r(:)
+    character(12) :: line, lines(2)
+    character(:), allocatable :: text
+    line = '  '//word
+    lines = word
+    text = trim(adjustl(line))//repeat('!', 2)
+    line = adjustr(line)
+    r(1:6) = [len(text), len_trim(lines(2)), index(text, 'av'), scan(text, 'wv', .true.), verify(line, ' '), &
+              index(text, 'z')]
+    r(7:8) = merge(1, 0, [lines(1) == word, text < word])
+  end subroutine
+
+  subroutine compute(a, r)
+    !$omp declare target
+    real(8) :: a(:, :), r(:)
+    call assign(a, r(1:))
+    call allocations(size(a), r(13:))
+    call types(r(27:))
+    call strings('wave', r(34:))
+  end subroutine
+end module
+
+program main
+  use checks
+  use variables
+  real(8) :: a(4, 3), b(4, 3), r(41), host(41)
+  a = reshape([(i, i=1, 12)], shape(a))
+  b = a
+  call compute(b, host)
+  !$omp target map(to: a) map(from: r)
+  call compute(a, r)
+  !$omp end target
+  call expect_same(r, host, 0d0, 'result')
+  call finish_on_device()
+end program
