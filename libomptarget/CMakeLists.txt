@@ -58,7 +58,7 @@ add_library(
   observe/ompt_trace.c
   observe/profile.c
   observe/records.c
-  support/process_state.c
+  support/fortran_output.c support/process_state.c
   support/report.c
   support/setting_values.c
   support/settings.c

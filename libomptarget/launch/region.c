@@ -9,6 +9,7 @@
 #include "mapping/arena.h"
 #include "mapping/map_enter.h"
 #include "mapping/map_exit.h"
+#include "support/fortran_output.h"
 #include "support/array.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -113,6 +114,8 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
       TRY(find_argument(kernel, &construct->items[i], &values[launch.argument_count++]));
   launch.arguments = values;
 
+  if (kernel->needs.flags & KERNEL_PRINTS)
+    flush_fortran_output();
   if (settings()->synchronous_regions)
     TRY(queue_wait(queue));
   struct observed_operation *operation = observe_launch(region, kernel, arguments, &launch);

@@ -2,6 +2,7 @@
 // Prints messages, and ends the program after a fatal one.
 #include "support/report.h"
 
+#include "support/fortran_output.h"
 #include "ompwave/status.h"
 #include "support/source_location.h"
 
@@ -67,6 +68,7 @@ bool failure_is_new(void) {
 }
 
 void end_program(int exit_status) {
+  rescue_fortran_output();
   // Unlike fflush(NULL), this does not wait for a thread that is reading standard input.
   fcloseall();
   _exit(exit_status);

@@ -34,13 +34,16 @@ struct source_location construct_location(const char *text) {
   return location;
 }
 
+// flang gives the file first, as for a construct, and by its whole path. No name starts so.
 struct source_location variable_location(const char *text) {
-  struct source_location location;
-  text = text ? text : "";
-  location.name_length = take_field(&text, &location.name);
-  location.file_length = take_field(&text, &location.file);
-  location.line = take_number(&text);
-  return location;
+  struct source_location flangs = construct_location(text);
+  if (*flangs.file == '/')
+    return flangs;
+  return (struct source_location){.name = flangs.file,
+                                  .name_length = flangs.file_length,
+                                  .file = flangs.name,
+                                  .file_length = flangs.name_length,
+                                  .line = flangs.line};
 }
 
 struct variable_text describe_variable(const char *name, const void *host, size_t size) {

@@ -18,23 +18,28 @@ static bool is_outlined(const Function &function) {
   return function.hasLocalLinkage() && function.getName().contains("..omp_par");
 }
 
-// flang marks no function as convergent, and gives a kernel's bounds to its parts too.
+// flang marks no function as convergent, exports them all from the image, and gives a kernel's bounds
+// to its parts too.
 static void set_attributes(Module &module) {
   for (Function &function : module) {
     if (function.isIntrinsic())
       continue;
     function.setConvergent();
     function.setDoesNotThrow();
-    if (is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::PTX_Kernel},
- function.getCallingConv()))
+    if (function.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+        function.getCallingConv() == CallingConv::PTX_Kernel) {
       function.addFnAttr("kernel");
-    else
-      for (StringRef name : {"kernel", "amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups",
-                             "nvvm.maxntid", "omp_target_thread_limit", "omp_target_num_teams"})
-        function.removeFnAttr(name);
+      continue;
+    }
+    if (!function.isDeclaration() && !function.hasLocalLinkage())
+      function.setVisibility(GlobalValue::HiddenVisibility);
+    for (StringRef name : {"kernel", "amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups",
+                           "nvvm.maxntid", "omp_target_thread_limit", "omp_target_num_teams"})
+      function.removeFnAttr(name);
   }
 }
 
+// Elsewhere than in the entry block, a variable would make the stack grow at run time.
 static void hoist_variables(Function &function) {
   BasicBlock &entry = function.getEntryBlock();
   for (Instruction &each : make_early_inc_range(instructions(function)))
@@ -64,10 +69,11 @@ static void join_constructs(Module &module) {
       part.eraseFromParent();
     }
   }
-  for (Function *function : holders) {
-    hoist_variables(*function);
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      hoist_variables(function);
+  for (Function *function : holders)
     promote_variables(*function);
-  }
 }
 
 void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -95,11 +101,24 @@ void lower_flang_kernels(Module &module, ModuleAnalysisManager & /*analyses*/) {
       flatten_flang_loop(kernel);
 }
 
+// OpenMPOpt can miss what a callee's loop stores in a descriptor, and then forwards an earlier
+// value, as in test/fortran/variables.f90. It leaves alone a variable whose address it loses.
+static void hide_descriptors(Module &module) {
+  for (StringRef prefix : {"_FortranA", "__ompwave_fetch_"})
+    for (CallInst *call : calls_of(module, prefix))
+      for (Use &argument : call->args())
+        if (argument->getType()->isPointerTy() && !isa<Constant>(argument) &&
+            call->getCalledFunction()->isDeclaration())
+          argument.set(IRBuilder<>(call).CreateStripInvariantGroup(argument));
+}
+
 void finish_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
-  if (is_flangs(module))
-    for (Function &function : module)
-      if (is_outlined(function))
-        reduce_teams_from_region(function);
+  if (!is_flangs(module))
+    return;
+  for (Function &function : module)
+    if (is_outlined(function))
+      reduce_teams_from_region(function);
+  hide_descriptors(module);
 }
 
 } // namespace ompwave

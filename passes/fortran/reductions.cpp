@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Mends flang's reductions, or refuses them.
 //
-// For an array, flang's functions leave the descriptor of the other thread's copy unset, and move
-// one element if its size is not a constant. Such a reduction gets a new function for fetching that
-// copy, and the teams take turns to update the originals.
+// For an array, flang's functions leave the descriptor of the other thread's copy unset. Such a
+// reduction gets a new function for fetching that copy, and the teams take turns to update the
+// originals.
 #include "fortran/steps.h"
 
 #include "repair/relocation.h"
@@ -26,7 +26,7 @@ static bool is_descriptor(Value *entry) {
   return type && type->isLiteral() && equal(type->elements().take_front(std::size(header)), header);
 }
 
-// flang's function has room for the other copy of each array of constant size.
+// flang's function has room for the other copy of each array.
 static uint64_t largest_variable(Function &function) {
   uint64_t largest = 0;
   for (Instruction &each : instructions(function))
@@ -48,7 +48,6 @@ static Function *make_shuffle(const ReductionCall &reduction) {
   Value *others =
       stack_variable(shuffle, ArrayType::get(pointer, reduction.entries.size()), "others");
   const uint64_t words = divideCeil(largest_variable(old), sizeof(uint64_t));
-  SmallVector<std::array<Value *, 2>> arrays;
   for (auto [place, entry] : enumerate(reduction.entries)) {
     Value *own = builder.CreateLoad(
         pointer, builder.CreateConstGEP1_64(pointer, shuffle.getArg(LIST), place));
@@ -64,14 +63,10 @@ static Function *make_shuffle(const ReductionCall &reduction) {
     call_library(
         builder, "__ompwave_fetch_array", builder.getVoidTy(),
         {other, own, room, builder.getInt64(words * sizeof(uint64_t)), shuffle.getArg(REQUEST)});
-    arrays.push_back({other, room});
   }
   builder.SetInsertPoint(
       SplitBlockAndInsertIfThen(builder.CreateIsNull(shuffle.getArg(ACTION)), end, false));
   builder.CreateCall(reduction.combiner, {shuffle.getArg(LIST), others});
-  builder.SetInsertPoint(end);
-  for (const auto &array : arrays)
-    call_library(builder, "__ompwave_drop_array", builder.getVoidTy(), array);
   return &shuffle;
 }
 

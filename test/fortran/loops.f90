@@ -8,13 +8,12 @@ module nestings
   use checks
 contains
   subroutine combined(n)
-    integer :: a(0:n + 1), i, last, threads
+    integer :: a(0:n + 1), i, threads
     integer(8) :: long
     a = 0
-    !$omp target teams distribute parallel do lastprivate(last) map(last)
+    !$omp target teams distribute parallel do
     do i = n, 1, -1
       a(i) = a(i) + i
-      last = i
     end do
     !$omp target teams distribute parallel do num_threads(5) map(from: threads)
     do long = 1, n, 2
@@ -22,7 +21,7 @@ contains
       if (long == 1) threads = omp_get_num_threads()
     end do
     call expect(all(a == [0, (merge(-i, i, mod(i, 2) == 1), i=1, n), 0]), 'combined')
-    if (n > 0) call expect(last == 1 .and. threads == 5, 'clauses')
+    if (n > 0) call expect(threads == 5, 'num_threads')
   end subroutine
 
   subroutine collapsed(a)

@@ -12,8 +12,8 @@ program reductions
   complex :: z
   logical :: all_small
   integer(1) :: bits
-  integer :: i, count, fixed(3)
-  integer, allocatable :: bins(:)
+  integer :: i, count, fixed(3), bins(0:19)
+  integer, allocatable :: tally
 
   total = 1; largest = 0; z = 0; all_small = .true.; bits = 0
   !$omp target teams distribute parallel do reduction(+:total, z) reduction(max:largest) &
@@ -47,15 +47,16 @@ program reductions
   end do
   call expect(all(fixed == 501) .and. count == n, 'an array')
 
-  allocate (bins(0:19), source=0)
+  bins = 0; tally = 0
   !$omp target teams distribute reduction(+:bins) num_teams(3)
   do i = 1, 40
     bins(mod(i, 20)) = bins(mod(i, 20)) + 1
   end do
-  !$omp target parallel do reduction(+:bins) num_threads(9)
+  !$omp target parallel do reduction(+:bins, tally) num_threads(9)
   do i = 1, 40
+    tally = tally + 1
     bins(mod(i, 20)) = bins(mod(i, 20)) + 1
   end do
-  call expect(all(bins == 4), 'an allocatable array')
+  call expect(all(bins == 4) .and. tally == 40, 'arrays in teams or in one team')
   call finish_on_device()
 end program

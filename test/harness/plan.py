@@ -72,7 +72,7 @@ class Plan:
     def variants(self, folder: str, source: str) -> list[Variant]:
         """A test that names its own target runs once; `SWEEP: arch, clang` asks for more."""
         first = self.chosen[0]
-        if not re.search(r"%(compile|offload|arch)", source):
+        if not re.search(r"%(compile|offload|flang-offload|arch)", source):
             return [first]
         variants = list(self.chosen)
         lines = re.findall(r"(FULL-)?SWEEP:(.*)", source)

@@ -26,6 +26,7 @@ IMPLIED_FEATURES = {
     r"OMPWAVE_SIM\w*=|%simdir|%under-llvm": "simulator",
     r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps|%clang-bin": "toolchain",
     r"%clang-19": "has-clang-19",
+    r"%flang": "flang",
     r"%clang-22": "has-clang-22",
     r"%(stock|under-llvm)-19": "llvm-19 && !sanitizer",
     r"%under-llvm-22": "llvm-22 && !sanitizer",

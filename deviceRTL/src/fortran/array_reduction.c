@@ -2,7 +2,6 @@
 // What passes/fortran/reductions.cpp calls for a reduction that has arrays.
 #include "fortran/descriptor.h"
 #include "interface.h"
-#include "libc/malloc.h"
 
 // See worksharing/reduction.c for `request`.
 EXTERN NOINLINE void __ompwave_fetch_bytes(char *to, const char *own, size_t size,
@@ -21,14 +20,11 @@ EXTERN NOINLINE void __ompwave_fetch_bytes(char *to, const char *own, size_t siz
 EXTERN void __ompwave_fetch_array(struct descriptor *other, const struct descriptor *own,
                                   char *room, size_t room_size, int16_t request) {
   size_t size = own->base ? __ompwave_element_count(own) * own->element_size : 0;
+  if (size > room_size)
+    __ompwave_stop("a reduced Fortran array must have a constant size");
   __ompwave_copy_descriptor(other, own);
-  other->base = size <= room_size ? room : __ompwave_allocate_bytes(size);
-  __ompwave_fetch_bytes(other->base, own->base, size, request);
-}
-
-EXTERN void __ompwave_drop_array(struct descriptor *other, const char *room) {
-  if (other->base != room)
-    free(other->base);
+  other->base = room;
+  __ompwave_fetch_bytes(room, own->base, size, request);
 }
 
 // Under the usual name, the passes would take the descriptors for the values.

@@ -80,8 +80,10 @@ EXTERN NOINLINE bool _FortranAioOutputAscii(struct statement *statement, const c
 }
 
 EXTERN bool _FortranAioOutputLogical(struct statement *statement, bool value) {
-  const char *word = value ? " T" : " F";
-  return put_word(statement, word, word + 2);
+  statement->follows_string = false;
+  _FortranAioOutputAscii(statement, value ? "T" : "F", 1);
+  statement->follows_string = false;
+  return true;
 }
 
 EXTERN NOINLINE bool _FortranAioOutputInteger64(struct statement *statement, int64_t value) {
