@@ -14,7 +14,7 @@ static bool is_flangs(const Module &module) {
          });
 }
 
-static bool is_outlined(const Function &function) {
+bool is_outlined(const Function &function) {
   return function.hasLocalLinkage() && function.getName().contains("..omp_par");
 }
 
@@ -76,12 +76,21 @@ static void join_constructs(Module &module) {
     promote_variables(*function);
 }
 
+PreservedAnalyses NoteFlangClauses::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (is_flangs(module) && !is_openmp_device_code(module))
+    note_clauses(module);
+  return PreservedAnalyses::all();
+}
+
 void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!is_flangs(module))
     return;
   set_attributes(module);
   if (Function *clock = module.getFunction("omp_get_wtime")) // as device_prelude.h.in does for C
     clock->setName("__ompwave_get_wtime");
+  restore_clauses(module);
+  repair_runtime_calls(module);
+  shorten_atomic_sums(module);
   link_mathematics(module);
   expand_loops(module);
   join_constructs(module);

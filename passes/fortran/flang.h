@@ -7,6 +7,12 @@
 
 namespace ompwave {
 
+// The only pass over host code. It adds notes for the device's compile, and changes no instruction.
+struct NoteFlangClauses : PassInfoMixin<NoteFlangClauses> {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+};
+
 // Gives flang's code the forms of clang's, which the library and the other passes know.
 void normalise_flang_code(Module &module, ModuleAnalysisManager &analyses);
 

@@ -21,6 +21,34 @@ using namespace PatternMatch;
 enum { LOOP_IDENT, LOOP_BODY, LOOP_RECORD, LOOP_COUNT };
 enum Schedule { AMONG_THREADS = 33, AMONG_TEAMS = 92, ACROSS_GRID = 93 };
 
+// The index's type follows in each name.
+constexpr StringLiteral THREADS_LOOP = "__kmpc_for_static_loop_";
+constexpr StringLiteral TEAMS_LOOP = "__kmpc_distribute_static_loop_";
+constexpr StringLiteral GRID_LOOP = "__kmpc_distribute_for_static_loop_";
+
+static bool calls(const CallInst &call, StringRef kind) {
+  return callee_name(call).starts_with(kind);
+}
+
+bool is_flang_loop(const CallInst &call) {
+  return calls(call, THREADS_LOOP) || calls(call, TEAMS_LOOP) || calls(call, GRID_LOOP);
+}
+
+// The chunks come last but for a flag.
+Use *chunk_of_teams(CallInst &loop) {
+  if (calls(loop, GRID_LOOP))
+    return loop.arg_end() - 3;
+  return calls(loop, TEAMS_LOOP) ? loop.arg_end() - 2 : nullptr;
+}
+
+Use *chunk_of_threads(CallInst &loop) {
+  return calls(loop, THREADS_LOOP) || calls(loop, GRID_LOOP) ? loop.arg_end() - 2 : nullptr;
+}
+
+static Value *chunk_in(IRBuilder<> &builder, const Use *argument) {
+  return argument ? builder.CreateZExt(argument->get(), builder.getInt64Ty()) : builder.getInt64(0);
+}
+
 // Whether the threads meet anyway, before any of them runs more of the program.
 static bool is_followed_by_barrier(Instruction &loop, bool is_in_region) {
   for (Instruction *each = loop.getNextNode(); each;) {
@@ -58,18 +86,47 @@ static bool has_ordered_region(Function &body) {
 
 static void run_in_order(CallInst &loop, StringRef suffix) {
   IRBuilder<> builder(&loop);
-  call_library(builder, ("__ompwave_ordered_loop_" + suffix).str(), builder.getVoidTy(),
-               SmallVector<Value *>(loop.arg_begin(), loop.arg_begin() + LOOP_COUNT + 1));
+  SmallVector<Value *> arguments(loop.arg_begin(), loop.arg_begin() + LOOP_COUNT + 1);
+  arguments.push_back(chunk_in(builder, chunk_of_threads(loop)));
+  call_library(builder, ("__ompwave_ordered_loop_" + suffix).str(), builder.getVoidTy(), arguments);
 }
 
-static void write_loop(CallInst &loop, Function &body, Schedule schedule, StringRef suffix) {
+// for (i = first; i <= last; i = next(i)) body(i);
+static void write_iterations(IRBuilder<> &builder, CallInst &loop, Value *first, Value *last,
+                             function_ref<Value *(Value *)> next) {
+  BasicBlock *entry = builder.GetInsertBlock();
+  BasicBlock *exit = entry->splitBasicBlock(entry->getTerminator());
+  BasicBlock *test = BasicBlock::Create(loop.getContext(), "", entry->getParent(), exit);
+  BasicBlock *work = BasicBlock::Create(loop.getContext(), "", entry->getParent(), exit);
+  entry->getTerminator()->setSuccessor(0, test);
+  builder.SetInsertPoint(test);
+  PHINode *index = builder.CreatePHI(first->getType(), 2, "index");
+  builder.CreateCondBr(builder.CreateICmpULE(index, last), work, exit);
+  builder.SetInsertPoint(work);
+  builder.CreateCall(cast<Function>(loop.getArgOperand(LOOP_BODY)),
+                     {builder.CreateTrunc(index, loop.getArgOperand(LOOP_COUNT)->getType()),
+                      loop.getArgOperand(LOOP_RECORD)});
+  index->addIncoming(first, entry);
+  index->addIncoming(next(index), work);
+  builder.CreateBr(test);
+}
+
+static void write_loop_in_chunks(IRBuilder<> &builder, CallInst &loop, Schedule schedule) {
+  auto next = [&](Value *index) -> Value * {
+    return call_library(builder, "__ompwave_next_in_chunks", builder.getInt64Ty(),
+                        {index, builder.getInt32(schedule), chunk_in(builder, chunk_of_teams(loop)),
+                         chunk_in(builder, chunk_of_threads(loop))});
+  };
+  Value *count = builder.CreateZExt(loop.getArgOperand(LOOP_COUNT), builder.getInt64Ty());
+  Value *first = next(builder.getInt64(UINT64_MAX));
+  write_iterations(builder, loop, first, builder.CreateSub(count, builder.getInt64(1)), next);
+}
+
+static void write_loop(IRBuilder<> &builder, CallInst &loop, Schedule schedule, StringRef suffix) {
   Function &function = *loop.getFunction();
   Value *count = loop.getArgOperand(LOOP_COUNT);
   Type *type = count->getType();
   Value *one = ConstantInt::get(type, 1);
-  IRBuilder<> builder(&loop);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), &loop, false));
-  builder.SetCurrentDebugLocation(loop.getDebugLoc());
   auto variable = [&](Value *initial) {
     Value *place = stack_variable(function, initial->getType(), "loop");
     builder.CreateStore(initial, place);
@@ -86,35 +143,33 @@ static void write_loop(CallInst &loop, Function &body, Schedule schedule, String
   Value *first = builder.CreateLoad(type, lower);
   Value *bound = schedule == AMONG_TEAMS ? builder.CreateLoad(type, upper) : last;
   Value *step = schedule == AMONG_TEAMS ? one : builder.CreateLoad(type, stride);
+  write_iterations(builder, loop, first, bound,
+                   [&](Value *index) { return builder.CreateAdd(index, step); });
+}
 
-  BasicBlock *entry = builder.GetInsertBlock();
-  BasicBlock *exit = entry->splitBasicBlock(entry->getTerminator());
-  BasicBlock *test = BasicBlock::Create(loop.getContext(), "", &function, exit);
-  BasicBlock *work = BasicBlock::Create(loop.getContext(), "", &function, exit);
-  entry->getTerminator()->setSuccessor(0, test);
-  builder.SetInsertPoint(test);
-  PHINode *index = builder.CreatePHI(type, 2, "index");
-  builder.CreateCondBr(builder.CreateICmpULE(index, bound), work, exit);
-  builder.SetInsertPoint(work);
-  builder.CreateCall(&body, {index, loop.getArgOperand(LOOP_RECORD)});
-  index->addIncoming(first, entry);
-  index->addIncoming(builder.CreateAdd(index, step), work);
-  builder.CreateBr(test);
+static bool has_chunks(CallInst &loop) {
+  return any_of(ArrayRef<Use *>{chunk_of_teams(loop), chunk_of_threads(loop)},
+                [](const Use *chunk) { return chunk && !match(chunk->get(), m_Zero()); });
 }
 
 static void expand(CallInst &loop, Schedule schedule, StringRef suffix) {
   if (schedule == AMONG_THREADS)
     add_barrier(loop);
-  // The chunks lie between the counts and the last argument. The library serves those.
-  const auto chunks = drop_end(drop_begin(loop.args(), LOOP_COUNT + (schedule == AMONG_TEAMS ? 1 : 2)));
   auto *body = dyn_cast<Function>(loop.getArgOperand(LOOP_BODY));
-  if (!body || body->arg_size() != 2 ||
-      !all_of(chunks, [](Value *chunk) { return match(chunk, m_Zero()); }))
+  if (!body || body->arg_size() != 2)
     return;
-  if (schedule == AMONG_THREADS && has_ordered_region(*body))
+  if (schedule == AMONG_THREADS && has_ordered_region(*body)) {
     run_in_order(loop, suffix);
-  else
-    write_loop(loop, *body, schedule, suffix);
+  } else {
+    IRBuilder<> builder(&loop);
+    Value *has_iterations = builder.CreateIsNotNull(loop.getArgOperand(LOOP_COUNT));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_iterations, &loop, false));
+    builder.SetCurrentDebugLocation(loop.getDebugLoc());
+    if (has_chunks(loop))
+      write_loop_in_chunks(builder, loop, schedule);
+    else
+      write_loop(builder, loop, schedule, suffix);
+  }
   auto *threads = dyn_cast<Instruction>(loop.getArgOperand(LOOP_COUNT + 1));
   loop.eraseFromParent();
   while (threads && threads->use_empty()) { // a call, and perhaps its cast
@@ -126,9 +181,7 @@ static void expand(CallInst &loop, Schedule schedule, StringRef suffix) {
 
 void expand_loops(Module &module) {
   const std::pair<StringRef, Schedule> kinds[] = {
-      {"__kmpc_for_static_loop_", AMONG_THREADS},
-      {"__kmpc_distribute_static_loop_", AMONG_TEAMS},
-      {"__kmpc_distribute_for_static_loop_", ACROSS_GRID}};
+      {THREADS_LOOP, AMONG_THREADS}, {TEAMS_LOOP, AMONG_TEAMS}, {GRID_LOOP, ACROSS_GRID}};
   for (auto [prefix, schedule] : kinds)
     for (CallInst *loop : calls_of(module, prefix))
       expand(*loop, schedule, callee_name(*loop).drop_front(prefix.size()));

@@ -7,8 +7,22 @@
 
 namespace ompwave {
 
+// A function that flang made of a construct or of a loop's body.
+bool is_outlined(const Function &function);
+
+constexpr StringLiteral COPYPRIVATE = "__kmpc_copyprivate";
+enum { COPYPRIVATE_SIZE = 2, COPYPRIVATE_LIST, COPYPRIVATE_FUNCTION };
+
+void note_clauses(Module &host);
+void restore_clauses(Module &module);
+void repair_runtime_calls(Module &module);
+void shorten_atomic_sums(Module &module);
 void link_mathematics(Module &module);
 
+// A call that runs a whole loop. Its arguments for chunks are null where its kind has none.
+bool is_flang_loop(const CallInst &call);
+Use *chunk_of_teams(CallInst &loop);
+Use *chunk_of_threads(CallInst &loop);
 void expand_loops(Module &module);
 // The call that begins the loop of `distribute parallel do`, if that is in `function`.
 CallInst *loop_across_grid(Function &function);
