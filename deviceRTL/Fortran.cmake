@@ -3,8 +3,9 @@
 # the link step adds only to programs that have flang's runtime on the host.
 
 set(fortran_sources
-  allocation.c array_reduction.c assignment.c characters.c constructors.c derived_types.c
-  descriptor.c folds.c loops.c number_text.c numbers.c print.c products.c rearranging.c stop.c)
+  allocation.c array_reduction.c assignment.c bessel.c characters.c constructors.c derived_types.c
+  descriptor.c folds.c inquiries.c loops.c number_text.c numbers.c print.c products.c rearranging.c
+  reduce.c saved_values.c stop.c)
 list(TRANSFORM fortran_sources PREPEND src/fortran/)
 set(fortran_mathematics src/fortran/mathematics.c)
 

@@ -3,6 +3,8 @@
 #include "fortran/flang.h"
 
 #include "fortran/steps.h"
+#include "repair/callees.h"
+#include "support/remarks.h"
 #include "support/tidy.h"
 
 namespace ompwave {
@@ -16,6 +18,16 @@ static bool is_flangs(const Module &module) {
 
 bool is_outlined(const Function &function) {
   return function.hasLocalLinkage() && function.getName().contains("..omp_par");
+}
+
+bool is_descriptor_type(const Type *type) {
+  const auto *record = dyn_cast<StructType>(type);
+  LLVMContext &context = type->getContext();
+  Type *byte = Type::getInt8Ty(context);
+  const Type *const header[] = {PointerType::getUnqual(context), Type::getInt64Ty(context),
+                                Type::getInt32Ty(context), byte, byte, byte, byte};
+  return record && record->isLiteral() &&
+         equal(record->elements().take_front(std::size(header)), header);
 }
 
 // flang marks no function as convergent, exports them all from the image, and gives a kernel's bounds
@@ -76,10 +88,28 @@ static void join_constructs(Module &module) {
     promote_variables(*function);
 }
 
-PreservedAnalyses NoteFlangClauses::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-  if (is_flangs(module) && !is_openmp_device_code(module))
-    note_clauses(module);
-  return PreservedAnalyses::all();
+// flang compiles the host's IR again, optimised, when it adds the device's code.
+PreservedAnalyses FlangHostStep::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  constexpr StringLiteral DONE = "ompwave.host";
+  if (!is_flangs(module) || is_openmp_device_code(module) || module.getNamedMetadata(DONE))
+    return PreservedAnalyses::all();
+  module.getOrInsertNamedMetadata(DONE);
+  repair_sections(module);
+  name_list_items(module);
+  note_clauses(module);
+  return PreservedAnalyses::none();
+}
+
+// flang drops a procedure that is only named, and not called, unless it is `declare target`.
+static void refuse_lost_procedures(Function &function) {
+  auto is_lost = [](const Value *value) {
+    return isa<UndefValue>(value) && value->getType()->isPointerTy();
+  };
+  for (Instruction &each : instructions(function))
+    if ((isa<StoreInst>(each) || (isa<CallInst>(each) && !is_runtime_call(each) &&
+                                  !is_library_call(each) && !isa<IntrinsicInst>(each))) &&
+        any_of(each.operands(), is_lost))
+      refuse(each, "a procedure that is an argument, or a pointer's target, needs `declare target`");
 }
 
 void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -88,8 +118,11 @@ void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) 
   set_attributes(module);
   if (Function *clock = module.getFunction("omp_get_wtime")) // as device_prelude.h.in does for C
     clock->setName("__ompwave_get_wtime");
+  for (Function &function : module)
+    refuse_lost_procedures(function);
   restore_clauses(module);
   repair_runtime_calls(module);
+  repair_critical_sections(module);
   shorten_atomic_sums(module);
   link_mathematics(module);
   expand_loops(module);

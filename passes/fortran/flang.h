@@ -7,8 +7,8 @@
 
 namespace ompwave {
 
-// The only pass over host code. It adds notes for the device's compile, and changes no instruction.
-struct NoteFlangClauses : PassInfoMixin<NoteFlangClauses> {
+// The only pass over host code. It mends list items, and leaves notes for the device's compile.
+struct FlangHostStep : PassInfoMixin<FlangHostStep> {
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses);
   static bool isRequired() { return true; }
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For a GPU, flang 22 drops the chunks of every schedule, and a `single` with `copyprivate` together
-// with its body. The host's version of the same code has both. So the host's compile notes them in
-// its IR, which the device's compile then reads.
+// For a GPU, flang 22 drops the chunks of every schedule, a `single` with `copyprivate` together with
+// its body, and the calls that prepare a private object. The host's version of the same code has
+// them. So the host's compile notes them in its IR, which the device's compile then reads.
 #include "fortran/steps.h"
 
 #include "support/remarks.h"
@@ -12,9 +12,9 @@
 
 namespace ompwave {
 
-// Each note has a function's name, whether it has a copyprivate, and the chunks of each loop.
+// Each note has a function's name, the two chunks of each loop, and the callees that may get lost.
 constexpr StringLiteral NOTES = "ompwave.clauses";
-enum { NOTE_NAME, NOTE_COPYPRIVATE, NOTE_CHUNKS };
+enum { NOTE_NAME, NOTE_CHUNKS, NOTE_CALLEES };
 constexpr int64_t NOT_CONSTANT = -1;
 
 namespace {
@@ -75,32 +75,73 @@ static SmallVector<Chunks> chunks_on_host(ArrayRef<CallInst *> calls) {
   return loops;
 }
 
-// Those that flang itself makes for `workshare` do reach the device.
-static bool is_programs_copyprivate(const CallInst *call) {
-  return callee_name(*call) == COPYPRIVATE &&
-         !call->getArgOperand(COPYPRIVATE_FUNCTION)->getName().starts_with("_workshare_");
+static bool may_get_lost(StringRef callee) {
+  return callee == COPYPRIVATE || callee.starts_with("_FortranAInitialize") ||
+         callee.starts_with("_FortranAAllocatable") || callee == "_FortranADestroy";
 }
 
 void note_clauses(Module &host) {
-  if (host.getNamedMetadata(NOTES))
-    return;
-  NamedMDNode &notes = *host.getOrInsertNamedMetadata(NOTES);
-  IRBuilder<> builder(host.getContext());
+  LLVMContext &context = host.getContext();
   for (Function &function : host) {
     if (function.isDeclaration() || is_outlined(function))
       continue;
     const SmallVector<CallInst *> calls = calls_under(function);
-    bool is_needed = any_of(calls, is_programs_copyprivate);
-    SmallVector<Metadata *> note = {MDString::get(host.getContext(), function.getName()),
-                                    ConstantAsMetadata::get(builder.getInt1(is_needed))};
-    for (const Chunks chunks : chunks_on_host(calls))
-      for (const int64_t chunk : {chunks.of_teams, chunks.of_threads}) {
-        note.push_back(ConstantAsMetadata::get(builder.getInt64(chunk)));
-        is_needed |= chunk != 0;
-      }
-    if (is_needed)
-      notes.addOperand(MDNode::get(host.getContext(), note));
+    SmallVector<Metadata *> chunks;
+    for (const Chunks loop : chunks_on_host(calls))
+      for (const int64_t chunk : {loop.of_teams, loop.of_threads})
+        chunks.push_back(ConstantAsMetadata::get(IRBuilder<>(context).getInt64(chunk)));
+    SmallVector<Metadata *> callees;
+    for (const CallInst *call : calls)
+      if (may_get_lost(callee_name(*call)))
+        callees.push_back(MDString::get(context, callee_name(*call)));
+    if (!chunks.empty() || !callees.empty())
+      host.getOrInsertNamedMetadata(NOTES)->addOperand(
+          MDNode::get(context, {MDString::get(context, function.getName()),
+                                MDNode::get(context, chunks), MDNode::get(context, callees)}));
   }
+}
+
+static bool holds_descriptor(const Type *type) {
+  return any_of(type->subtypes(),
+                [](const Type *part) { return is_descriptor_type(part) || holds_descriptor(part); });
+}
+
+// Assigning to such an object would free what its junk points to.
+static bool has_objects_with_descriptors(Function &function) {
+  SetVector<Function *> parts;
+  for (CallInst *call : calls_under(function))
+    parts.insert(call->getFunction());
+  return any_of(parts, [](Function *part) {
+    return any_of(instructions(*part), [](const Instruction &each) {
+      const auto *variable = dyn_cast<AllocaInst>(&each);
+      return variable && holds_descriptor(variable->getAllocatedType());
+    });
+  });
+}
+
+// False if it refused the function.
+static bool check_calls(Function &function, const MDNode &callees) {
+  SmallVector<StringRef> lost;
+  for (const Metadata *callee : callees.operands())
+    lost.push_back(cast<MDString>(callee)->getString());
+  for (const CallInst *call : calls_under(function))
+    if (auto *kept = find(lost, callee_name(*call)); kept != lost.end())
+      lost.erase(kept);
+  auto are_all = [&](StringRef name) { return count(lost, name) == std::ptrdiff_t(lost.size()); };
+  const Instruction &start = function.getEntryBlock().front();
+  if (are_all("_FortranADestroy"))
+    return true;
+  if (are_all("_FortranAInitialize") && !has_objects_with_descriptors(function)) {
+    warn(start, "on the device, flang does not give a private object the default values of its "
+                "type; declare it in a `block` inside the construct");
+    return true;
+  }
+  refuse(start, is_contained(lost, COPYPRIVATE)
+                    ? "flang drops a `single` that has `copyprivate` on the device; have it write "
+                      "a shared variable instead"
+                    : "on the device, flang does not prepare a private object that is polymorphic "
+                      "or has allocatable components; declare it in a `block` inside the construct");
+  return false;
 }
 
 static void set_chunk(CallInst &loop, Use *argument, int64_t chunk, StringRef clause) {
@@ -111,28 +152,23 @@ static void set_chunk(CallInst &loop, Use *argument, int64_t chunk, StringRef cl
     argument->set(ConstantInt::get(argument->get()->getType(), chunk));
 }
 
-static void restore(Function &function, const MDNode &note) {
-  auto number = [&](size_t place) {
-    return mdconst::extract<ConstantInt>(note.getOperand(place))->getSExtValue();
+static void restore_chunks(Function &function, const MDNode &chunks) {
+  auto number = [](const MDOperand &chunk) {
+    return mdconst::extract<ConstantInt>(chunk)->getSExtValue();
   };
-  const Instruction &start = function.getEntryBlock().front();
-  if (number(NOTE_COPYPRIVATE) != 0) {
-    refuse(start, "flang drops a `single` that has `copyprivate` on the device; have it write a "
-                  "shared variable instead");
+  if (none_of(chunks.operands(), number))
     return;
-  }
   SmallVector<CallInst *> loops = calls_under(function);
   erase_if(loops, [](CallInst *call) { // the second kind is that of `sections`
     return !is_flang_loop(*call) && !callee_name(*call).starts_with(FOR_INIT);
   });
-  if (note.getNumOperands() != NOTE_CHUNKS + 2 * loops.size()) {
-    warn(start, "flang drops the chunk sizes of these loops on the device");
+  if (chunks.getNumOperands() != 2 * loops.size()) {
+    warn(function.getEntryBlock().front(), "flang drops the chunk sizes of these loops on the device");
     return;
   }
   for (auto [index, loop] : enumerate(loops)) {
-    const size_t place = NOTE_CHUNKS + 2 * index;
-    set_chunk(*loop, chunk_of_teams(*loop), number(place), "dist_schedule");
-    set_chunk(*loop, chunk_of_threads(*loop), number(place + 1), "schedule");
+    set_chunk(*loop, chunk_of_teams(*loop), number(chunks.getOperand(2 * index)), "dist_schedule");
+    set_chunk(*loop, chunk_of_threads(*loop), number(chunks.getOperand(2 * index + 1)), "schedule");
   }
 }
 
@@ -149,8 +185,9 @@ void restore_clauses(Module &module) {
   }
   for (const MDNode *note : host->getOrInsertNamedMetadata(NOTES)->operands()) {
     Function *function = module.getFunction(cast<MDString>(note->getOperand(NOTE_NAME))->getString());
-    if (function && !function->isDeclaration())
-      restore(*function, *note);
+    if (function && !function->isDeclaration() &&
+        check_calls(*function, *cast<MDNode>(note->getOperand(NOTE_CALLEES))))
+      restore_chunks(*function, *cast<MDNode>(note->getOperand(NOTE_CHUNKS)));
   }
 }
 

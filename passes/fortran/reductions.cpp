@@ -18,12 +18,7 @@ static AllocaInst *variable_of(Value *entry) {
 
 static bool is_descriptor(Value *entry) {
   const AllocaInst *variable = variable_of(entry);
-  const auto *type = variable ? dyn_cast<StructType>(variable->getAllocatedType()) : nullptr;
-  LLVMContext &context = entry->getContext();
-  Type *byte = Type::getInt8Ty(context);
-  const Type *const header[] = {PointerType::getUnqual(context), Type::getInt64Ty(context),
-                                Type::getInt32Ty(context), byte, byte, byte, byte};
-  return type && type->isLiteral() && equal(type->elements().take_front(std::size(header)), header);
+  return variable && is_descriptor_type(variable->getAllocatedType());
 }
 
 // flang's function has room for the other copy of each array.

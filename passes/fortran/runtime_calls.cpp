@@ -4,6 +4,8 @@
 
 namespace ompwave {
 
+enum { COPYPRIVATE_SIZE = 2, COPYPRIVATE_LIST, COPYPRIVATE_FUNCTION };
+
 // For AMD, an atomic on a complex number passes addresses in the stack's own form.
 static void pass_plain_pointers(CallInst &call) {
   IRBuilder<> builder(&call);

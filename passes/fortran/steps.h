@@ -11,11 +11,16 @@ namespace ompwave {
 bool is_outlined(const Function &function);
 
 constexpr StringLiteral COPYPRIVATE = "__kmpc_copyprivate";
-enum { COPYPRIVATE_SIZE = 2, COPYPRIVATE_LIST, COPYPRIVATE_FUNCTION };
 
+bool is_descriptor_type(const Type *type);
+
+void repair_sections(Module &host);
+void name_list_items(Module &host);
 void note_clauses(Module &host);
+
 void restore_clauses(Module &module);
 void repair_runtime_calls(Module &module);
+void repair_critical_sections(Module &module);
 void shorten_atomic_sums(Module &module);
 void link_mathematics(Module &module);
 

@@ -67,6 +67,19 @@ static void make_like(struct descriptor *copy, const struct descriptor *original
   __ompwave_allocate_elements(copy);
 }
 
+DEVICE NOINLINE struct descriptor *__ompwave_save(const struct descriptor *value) {
+  struct descriptor *saved = __ompwave_allocate_bytes(descriptor_size(value));
+  make_like(saved, value);
+  __ompwave_construct(saved, value);
+  return saved;
+}
+
+DEVICE NOINLINE void __ompwave_discard(struct descriptor *saved) {
+  treat(saved, DESTROY);
+  free(saved->base);
+  free(saved);
+}
+
 enum { KEEPS_LENGTH = 1, IS_TEMPORARY = 2 };
 
 static void reallocate(struct descriptor *to, const struct descriptor *from, int flags) {
@@ -89,22 +102,15 @@ static NOINLINE void assign(struct descriptor *to, const struct descriptor *from
   const struct derived_type *type = derived_type_of(to);
   bool owns_memory = type && !(flags & IS_TEMPORARY) && __ompwave_owns_memory(type);
   struct descriptor *saved = NULL;
-  if (owns_memory || may_overlap(to, from)) {
-    saved = __ompwave_allocate_bytes((size_t)((char *)(addendum_of(from) + 1) - (char *)from));
-    make_like(saved, from);
-    __ompwave_construct(saved, from);
-    from = saved;
-  }
+  if (owns_memory || may_overlap(to, from))
+    from = saved = __ompwave_save(from);
   if (owns_memory)
     treat(to, DESTROY);
   if (to->attribute == IS_ALLOCATABLE)
     reallocate(to, from, flags);
   __ompwave_construct(to, from);
-  if (saved) {
-    treat(saved, DESTROY);
-    free(saved->base);
-    free(saved);
-  }
+  if (saved)
+    __ompwave_discard(saved);
 }
 
 EXTERN void _FortranAAssign(struct descriptor *to, const struct descriptor *from, SOURCE_LINE) {

@@ -11,4 +11,8 @@ DEVICE void __ompwave_copy_padded(char *to, size_t size, const char *from, size_
 // To elements that hold no values yet, and share no memory with `from`.
 DEVICE void __ompwave_construct(const struct descriptor *to, const struct descriptor *from);
 
+// A copy on the heap, in one piece, with its descriptor; and its end.
+DEVICE struct descriptor *__ompwave_save(const struct descriptor *value);
+DEVICE void __ompwave_discard(struct descriptor *saved);
+
 #endif

@@ -55,6 +55,8 @@ struct derived_type {
 };
 _Static_assert(sizeof(struct derived_type) == 440, "flang's table of a type");
 
+DEVICE size_t __ompwave_size_of_type(const struct derived_type *type) { return type->size; }
+
 DEVICE bool __ompwave_owns_memory(const struct derived_type *type) {
   if (!type->has_no_defined_assignment)
     __ompwave_stop("ompwave cannot assign a Fortran object that needs a defined assignment");

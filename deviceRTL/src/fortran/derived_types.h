@@ -17,6 +17,8 @@ INLINE void treat(const struct descriptor *objects, enum treatment treatment) {
     __ompwave_treat_objects(objects, treatment);
 }
 
+DEVICE size_t __ompwave_size_of_type(const struct derived_type *type);
+
 // Whether assigning it is more than copying its bytes.
 DEVICE bool __ompwave_owns_memory(const struct derived_type *type);
 

@@ -2,7 +2,6 @@
 // Finds the elements of an array, and makes descriptors.
 #include "fortran/descriptor.h"
 
-
 #include "libc/malloc.h"
 
 DEVICE int64_t __ompwave_element_count(const struct descriptor *array) {
@@ -69,8 +68,7 @@ DEVICE void __ompwave_establish_like(struct descriptor *array, const struct desc
 }
 
 DEVICE void __ompwave_copy_descriptor(struct descriptor *to, const struct descriptor *from) {
-  const char *end = (const char *)(addendum_of(from) + (from->flags & HAS_ADDENDUM));
-  __ompwave_copy_element((char *)to, (const char *)from, (size_t)(end - (const char *)from));
+  __ompwave_copy_element((char *)to, (const char *)from, descriptor_size(from));
 }
 
 DEVICE size_t __ompwave_lay_out(struct descriptor *array) {
@@ -106,19 +104,10 @@ DEVICE NOINLINE struct line __ompwave_line(const struct descriptor *array, int d
   return (struct line){number + above * step * (length - 1), step, length};
 }
 
-EXTERN bool _FortranAIsContiguous(const struct descriptor *array) {
-  return __ompwave_is_contiguous(array);
-}
-
-EXTERN int64_t _FortranASize(const struct descriptor *array, SOURCE_LINE) {
-  return __ompwave_element_count(array);
-}
-
-EXTERN int64_t _FortranASizeDim(const struct descriptor *array, int dim, SOURCE_LINE) {
-  return extent_of(array, dimension_for(dim, array->rank));
-}
-
-EXTERN int64_t _FortranALboundDim(const struct descriptor *array, int dim, SOURCE_LINE) {
-  struct dimension dimension = array->dimensions[dimension_for(dim, array->rank)];
-  return dimension.extent ? dimension.lower : 1;
+DEVICE void __ompwave_allocate_for_lines(struct descriptor *result, const struct descriptor *array,
+                                         int dimension) {
+#pragma nounroll
+  for (int i = 0; i < result->rank; i++)
+    set_extent(result, i, extent_of(array, i + (i >= dimension)));
+  __ompwave_allocate_elements(result);
 }

@@ -55,6 +55,10 @@ INLINE struct addendum *addendum_of(const struct descriptor *array) {
   return (struct addendum *)&array->dimensions[array->rank];
 }
 
+INLINE size_t descriptor_size(const struct descriptor *array) {
+  return (size_t)((char *)(addendum_of(array) + (array->flags & HAS_ADDENDUM)) - (const char *)array);
+}
+
 INLINE const struct derived_type *derived_type_of(const struct descriptor *array) {
   return array->flags & HAS_ADDENDUM ? addendum_of(array)->type : NULL;
 }
@@ -100,5 +104,8 @@ struct line {
 };
 // They are numbered as the elements of an array that lacks the dimension.
 DEVICE struct line __ompwave_line(const struct descriptor *array, int dimension, int64_t number);
+// Gives an established result an element for each line.
+DEVICE void __ompwave_allocate_for_lines(struct descriptor *result, const struct descriptor *array,
+                                         int dimension);
 
 #endif

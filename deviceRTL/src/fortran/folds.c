@@ -102,10 +102,7 @@ static NOINLINE void fold_lines(struct descriptor *result, struct fold fold, int
   int dimension = dimension_for(dim, array->rank);
   __ompwave_establish(result, (int8_t)(kind ? integer_type(kind) : array->type),
                       kind ? (size_t)kind : array->element_size, array->rank - 1);
-#pragma nounroll
-  for (int i = 0; i < result->rank; i++)
-    set_extent(result, i, extent_of(array, i + (i >= dimension)));
-  __ompwave_allocate_elements(result);
+  __ompwave_allocate_for_lines(result, array, dimension);
   for (int64_t i = 0, count = __ompwave_element_count(result); i < count; i++) {
     struct folded each = fold_line(fold, __ompwave_line(array, dimension, i));
     __ompwave_store_number(

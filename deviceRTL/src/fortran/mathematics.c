@@ -12,6 +12,7 @@
 // clang-format off
 OF_ONE(asinh) OF_ONE(cos) OF_ONE(cosh) OF_ONE(erfcx) OF_ONE(exp) OF_ONE(fabs) OF_ONE(log)
 OF_ONE(log1p) OF_ONE(logb) OF_ONE(sin) OF_ONE(sinh) OF_ONE(sqrt) OF_ONE(tan) OF_ONE(tanh)
+OF_ONE(j0) OF_ONE(j1) OF_ONE(y0) OF_ONE(y1)
 OF_TWO(atan2, double, float) OF_TWO(copysign, double, float) OF_TWO(fmax, double, float)
 OF_TWO(fmod, double, float) OF_TWO(hypot, double, float) OF_TWO(ldexp, int, int)
 double fma(double, double, double);
@@ -98,6 +99,36 @@ COMPLEX_FUNCTIONS(float, f)
 #define NAN __builtin_nan("")
 REAL_FUNCTIONS(double, , 8, DBL)
 REAL_FUNCTIONS(float, f, 4, FLT)
+
+// The function of order n, from those of orders 0 and 1.
+INLINE double raise_order(double below, double value, int n, double x) {
+  for (int k = 1; k < n && __builtin_isfinite(value); k++) {
+    double above = 2.0 * k / x * value - below;
+    below = value;
+    value = above;
+  }
+  return n == 0 ? below : value;
+}
+
+// Fortran has no negative orders.
+EXTERN double yn(int n, double x) { return raise_order(y0(x), y1(x), n, x); }
+EXTERN float ynf(int n, float x) { return (float)yn(n, x); }
+
+// Above order |x| that recurrence is unstable. There the ratios of neighbouring orders are found
+// downwards, from an order so high that its own does not matter.
+EXTERN double jn(int n, double x) {
+  if (n < 2 || !(fabs(x) < n))
+    return raise_order(j0(x), j1(x), n, x);
+  int stable = (int)fabs(x);
+  double ratio = 0, value = raise_order(j0(x), j1(x), stable, x);
+  for (int64_t k = n + 20 + (int64_t)sqrt(160.0 * n); k > stable; k--) {
+    ratio = x / (2.0 * (double)k - x * ratio);
+    if (k <= n)
+      value *= ratio;
+  }
+  return value;
+}
+EXTERN float jnf(int n, float x) { return (float)jn(n, x); }
 
 // `nearest` raises exceptions through these. A GPU keeps no flags for them, and nothing that would
 // read a flag links.
