@@ -33,10 +33,11 @@ function(add_fortran_library)
 
   set(archive "${OMPWAVE_FLANG_DIR}/runtime.a")
   add_custom_command(OUTPUT "${archive}" DEPENDS ${bitcodes} WORKING_DIRECTORY "${work}" VERBATIM
-    COMMAND "${OMPWAVE_CLANG_22_PACKAGER}" ${images} -o images
+    COMMAND "${OMPWAVE_CLANG_22_PACKAGER}" ${images} -o fortran
     COMMAND "${OMPWAVE_CLANG_22}" --no-default-config -c -x c /dev/null
-            -Xclang -fembed-offload-object=images -o images.o
-    COMMAND "${CMAKE_AR}" rcs "${archive}" images.o)
+            -Xclang -fembed-offload-object=fortran -o fortran.o
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${archive}"
+    COMMAND "${CMAKE_AR}" rcs "${archive}" fortran.o)
   add_custom_target(ompwave-device-fortran DEPENDS "${archive}" ${outputs})
   add_dependencies(ompwave-device ompwave-device-fortran)
 endfunction()
