@@ -95,6 +95,7 @@ PreservedAnalyses FlangHostStep::run(Module &module, ModuleAnalysisManager & /*a
     return PreservedAnalyses::all();
   module.getOrInsertNamedMetadata(DONE);
   repair_sections(module);
+  check_trip_counts(module);
   name_list_items(module);
   note_clauses(module);
   return PreservedAnalyses::none();
@@ -110,6 +111,12 @@ static void refuse_lost_procedures(Function &function) {
                                   !is_library_call(each) && !isa<IntrinsicInst>(each))) &&
         any_of(each.operands(), is_lost))
       refuse(each, "a procedure that is an argument, or a pointer's target, needs `declare target`");
+}
+
+void lower_flang_subscripts(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (is_flangs(module))
+    for (Function &function : module)
+      relate_neighbours(function);
 }
 
 void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {

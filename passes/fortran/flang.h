@@ -13,6 +13,9 @@ struct FlangHostStep : PassInfoMixin<FlangHostStep> {
   static bool isRequired() { return true; }
 };
 
+// From -O1 on, while the code is as flang wrote it.
+void lower_flang_subscripts(Module &module, ModuleAnalysisManager &analyses);
+
 // Gives flang's code the forms of clang's, which the library and the other passes know.
 void normalise_flang_code(Module &module, ModuleAnalysisManager &analyses);
 

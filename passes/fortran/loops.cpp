@@ -152,12 +152,27 @@ static bool has_chunks(CallInst &loop) {
                 [](const Use *chunk) { return chunk && !match(chunk->get(), m_Zero()); });
 }
 
+// A variable is its first value plus a part of the index times its step. Fortran requires that this
+// does not overflow, and only then can the optimiser relate a(i + 1) to a(i).
+static void forbid_overflow(Value &index) {
+  for (User *user : index.users())
+    if (match(user, m_CombineOr(m_UDiv(m_Specific(&index), m_Value()),
+                                m_URem(m_Specific(&index), m_Value())))) {
+      forbid_overflow(*user);
+    } else if (match(user, m_Mul(m_Specific(&index), m_Value())) && user->hasOneUse() &&
+               match(user->user_back(), m_Add(m_Specific(user), m_Value()))) {
+      cast<Instruction>(user)->setHasNoSignedWrap();
+      cast<Instruction>(user->user_back())->setHasNoSignedWrap();
+    }
+}
+
 static void expand(CallInst &loop, Schedule schedule, StringRef suffix) {
   if (schedule == AMONG_THREADS)
     add_barrier(loop);
   auto *body = dyn_cast<Function>(loop.getArgOperand(LOOP_BODY));
   if (!body || body->arg_size() != 2)
     return;
+  forbid_overflow(*body->getArg(0));
   if (schedule == AMONG_THREADS && has_ordered_region(*body)) {
     run_in_order(loop, suffix);
   } else {

@@ -15,6 +15,7 @@ constexpr StringLiteral COPYPRIVATE = "__kmpc_copyprivate";
 bool is_descriptor_type(const Type *type);
 
 void repair_sections(Module &host);
+void check_trip_counts(Module &host);
 void name_list_items(Module &host);
 void note_clauses(Module &host);
 
@@ -22,6 +23,7 @@ void restore_clauses(Module &module);
 void repair_runtime_calls(Module &module);
 void repair_critical_sections(Module &module);
 void shorten_atomic_sums(Module &module);
+void relate_neighbours(Function &function);
 void link_mathematics(Module &module);
 
 // A call that runs a whole loop. Its arguments for chunks are null where its kind has none.
