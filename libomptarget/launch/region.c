@@ -9,8 +9,8 @@
 #include "mapping/arena.h"
 #include "mapping/map_enter.h"
 #include "mapping/map_exit.h"
-#include "support/fortran_output.h"
 #include "support/array.h"
+#include "support/fortran_output.h"
 #include "support/report.h"
 #include "support/settings.h"
 

@@ -174,7 +174,7 @@ void report_fault(void *context, const struct device_fault *fault) {
     has_stop = services_find_stop(device->services, &stop);
   }
   fflush(stdout);
-  if (has_stop && stop.is_exit && stop.exit_status == 0)
+  if (has_stop && stop.is_quiet)
     end_program(0);
 
   const char *name = device->properties->name;

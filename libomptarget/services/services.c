@@ -278,6 +278,7 @@ bool services_find_stop(struct services *services, struct device_stop *stop) {
     record.texts[i][sizeof *record.texts - 1] = '\0';
   *stop =
       (struct device_stop){.is_exit = record.kind == STOP_EXIT, .exit_status = (int)record.number};
+  stop->is_quiet = stop->is_exit && stop->exit_status == 0 && !record.texts[0][0];
   FILE *out = fmemopen(stop->text, sizeof stop->text - 1, "w");
   if (!out)
     return false;

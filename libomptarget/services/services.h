@@ -32,7 +32,8 @@ void services_flush_output(struct services *services);
 // Why device code ended the program: a failed assert, `abort`, `exit`, a fatal error directive, or
 // a limit of the device library. The kernel then traps, so this arrives as a device fault.
 struct device_stop {
-  bool is_exit; // a call of `exit`: end with `exit_status`, and report nothing if that is 0
+  bool is_exit;  // `exit` or Fortran's `stop`: end with `exit_status`
+  bool is_quiet; // with status 0 and no message of the program's, there is nothing to report
   int exit_status;
   char text[1024]; // "x.c:7: main: assertion `i < n' failed in team 1, thread 3"; no newline
 };

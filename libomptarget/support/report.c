@@ -2,8 +2,8 @@
 // Prints messages, and ends the program after a fatal one.
 #include "support/report.h"
 
-#include "support/fortran_output.h"
 #include "ompwave/status.h"
+#include "support/fortran_output.h"
 #include "support/source_location.h"
 
 #include <pthread.h>

@@ -25,9 +25,8 @@ static void find_uses(Value &pointer, int64_t offset, const DataLayout &layout,
                       SmallVectorImpl<std::pair<Use *, int64_t>> &found) {
   for (Use &use : pointer.uses()) {
     User *user = use.getUser();
-    const std::optional<int64_t> step = isa<GetElementPtrInst>(user)
-                                            ? user->getPointerOffsetFrom(&pointer, layout)
-                                            : std::nullopt;
+    const std::optional<int64_t> step =
+        isa<GetElementPtrInst>(user) ? user->getPointerOffsetFrom(&pointer, layout) : std::nullopt;
     if (step || isa<AddrSpaceCastInst>(user))
       find_uses(*user, offset + step.value_or(0), layout, found);
     else
@@ -56,7 +55,8 @@ static Value *as_pointer(IRBuilder<> &builder, Value *value) {
   if (type->isPointerTy())
     return builder.CreateAddrSpaceCast(value, builder.getPtrTy());
   value = builder.CreateBitCast(value, builder.getIntNTy(type->getPrimitiveSizeInBits()));
-  return builder.CreateIntToPtr(builder.CreateZExt(value, builder.getInt64Ty()), builder.getPtrTy());
+  return builder.CreateIntToPtr(builder.CreateZExt(value, builder.getInt64Ty()),
+                                builder.getPtrTy());
 }
 
 static Value *from_pointer(IRBuilder<> &builder, Value *pointer, Type *type) {

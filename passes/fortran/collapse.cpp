@@ -23,10 +23,10 @@ static bool rewrite_divisions(Value &number, Value *last) {
     if (isa<Constant>(divisor))
       continue;
     IRBuilder<> builder(division);
-    Value *result = builder.CreateTrunc(
-        divide_index(builder, builder.CreateZExt(&number, builder.getInt64Ty()),
-                     builder.CreateZExt(divisor, builder.getInt64Ty()), last),
-        number.getType());
+    Value *result =
+        builder.CreateTrunc(divide_index(builder, builder.CreateZExt(&number, builder.getInt64Ty()),
+                                         builder.CreateZExt(divisor, builder.getInt64Ty()), last),
+                            number.getType());
     if (is_rest)
       result = builder.CreateSub(&number, builder.CreateMul(result, divisor));
     division->replaceAllUsesWith(result);

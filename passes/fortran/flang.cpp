@@ -24,14 +24,19 @@ bool is_descriptor_type(const Type *type) {
   const auto *record = dyn_cast<StructType>(type);
   LLVMContext &context = type->getContext();
   Type *byte = Type::getInt8Ty(context);
-  const Type *const header[] = {PointerType::getUnqual(context), Type::getInt64Ty(context),
-                                Type::getInt32Ty(context), byte, byte, byte, byte};
+  const Type *const header[] = {PointerType::getUnqual(context),
+                                Type::getInt64Ty(context),
+                                Type::getInt32Ty(context),
+                                byte,
+                                byte,
+                                byte,
+                                byte};
   return record && record->isLiteral() &&
          equal(record->elements().take_front(std::size(header)), header);
 }
 
-// flang marks no function as convergent, exports them all from the image, and gives a kernel's bounds
-// to its parts too.
+// flang marks no function as convergent, exports them all from the image, and gives a kernel's
+// bounds to its parts too.
 static void set_attributes(Module &module) {
   for (Function &function : module) {
     if (function.isIntrinsic())
@@ -110,7 +115,8 @@ static void refuse_lost_procedures(Function &function) {
     if ((isa<StoreInst>(each) || (isa<CallInst>(each) && !is_runtime_call(each) &&
                                   !is_library_call(each) && !isa<IntrinsicInst>(each))) &&
         any_of(each.operands(), is_lost))
-      refuse(each, "a procedure that is an argument, or a pointer's target, needs `declare target`");
+      refuse(each,
+             "a procedure that is an argument, or a pointer's target, needs `declare target`");
 }
 
 void lower_flang_subscripts(Module &module, ModuleAnalysisManager & /*analyses*/) {

@@ -57,9 +57,9 @@ static bool is_followed_by_barrier(Instruction &loop, bool is_in_region) {
     if (callee_name(*each) == PARALLEL_REDUCE || callee_name(*each) == "__kmpc_barrier")
       return true;
     const auto *store = dyn_cast<StoreInst>(each);
-    const bool fills_list =
-        store && isa<AllocaInst>(store->getValueOperand()->stripPointerCasts()) &&
-        isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+    const bool fills_list = store &&
+                            isa<AllocaInst>(store->getValueOperand()->stripPointerCasts()) &&
+                            isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
     if (each->mayReadOrWriteMemory() && !fills_list)
       return false;
     BasicBlock *next = each->getParent()->getSingleSuccessor();

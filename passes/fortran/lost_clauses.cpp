@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// For a GPU, flang 22 drops the chunks of every schedule, a `single` with `copyprivate` together with
-// its body, and the calls that prepare a private object. The host's version of the same code has
-// them. So the host's compile notes them in its IR, which the device's compile then reads.
+// For a GPU, flang 22 drops the chunks of every schedule, a `single` with `copyprivate` together
+// with its body, and the calls that prepare a private object. The host's version of the same code
+// has them. So the host's compile notes them in its IR, which the device's compile then reads.
 #include "fortran/steps.h"
 
 #include "support/remarks.h"
@@ -102,8 +102,9 @@ void note_clauses(Module &host) {
 }
 
 static bool holds_descriptor(const Type *type) {
-  return any_of(type->subtypes(),
-                [](const Type *part) { return is_descriptor_type(part) || holds_descriptor(part); });
+  return any_of(type->subtypes(), [](const Type *part) {
+    return is_descriptor_type(part) || holds_descriptor(part);
+  });
 }
 
 // Assigning to such an object would free what its junk points to.
@@ -136,11 +137,12 @@ static bool check_calls(Function &function, const MDNode &callees) {
                 "type; declare it in a `block` inside the construct");
     return true;
   }
-  refuse(start, is_contained(lost, COPYPRIVATE)
-                    ? "flang drops a `single` that has `copyprivate` on the device; have it write "
-                      "a shared variable instead"
-                    : "on the device, flang does not prepare a private object that is polymorphic "
-                      "or has allocatable components; declare it in a `block` inside the construct");
+  refuse(start,
+         is_contained(lost, COPYPRIVATE)
+             ? "flang drops a `single` that has `copyprivate` on the device; have it write "
+               "a shared variable instead"
+             : "on the device, flang does not prepare a private object that is polymorphic "
+               "or has allocatable components; declare it in a `block` inside the construct");
   return false;
 }
 
@@ -163,7 +165,8 @@ static void restore_chunks(Function &function, const MDNode &chunks) {
     return !is_flang_loop(*call) && !callee_name(*call).starts_with(FOR_INIT);
   });
   if (chunks.getNumOperands() != 2 * loops.size()) {
-    warn(function.getEntryBlock().front(), "flang drops the chunk sizes of these loops on the device");
+    warn(function.getEntryBlock().front(),
+         "flang drops the chunk sizes of these loops on the device");
     return;
   }
   for (auto [index, loop] : enumerate(loops)) {
@@ -184,7 +187,8 @@ void restore_clauses(Module &module) {
     return;
   }
   for (const MDNode *note : host->getOrInsertNamedMetadata(NOTES)->operands()) {
-    Function *function = module.getFunction(cast<MDString>(note->getOperand(NOTE_NAME))->getString());
+    Function *function =
+        module.getFunction(cast<MDString>(note->getOperand(NOTE_NAME))->getString());
     if (function && !function->isDeclaration() &&
         check_calls(*function, *cast<MDNode>(note->getOperand(NOTE_CALLEES))))
       restore_chunks(*function, *cast<MDNode>(note->getOperand(NOTE_CHUNKS)));

@@ -15,10 +15,10 @@ namespace ompwave {
 constexpr const char *LIBRARIES_VARIABLE = "OMPWAVE_FLANG_LIBRARIES";
 
 constexpr StringLiteral REAL_FUNCTIONS[] = {
-    "acos", "acosh", "asin",  "asinh", "atan",   "atan2",  "atanh", "cbrt",  "cos",   "cosh",
-    "erf",  "erfc",  "erfcx", "exp",   "exp10",  "exp2",   "expm1", "fmod", "hypot",
-    "j0",   "j1",    "ldexp", "log",   "log10",  "log1p",  "log2", "logb",  "pow",   "sin",   "sinh",
-    "tan",  "tanh",  "y0",    "y1",    "lgamma", "tgamma"};
+    "acos",  "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt",   "cos",
+    "cosh",  "erf",   "erfc", "erfcx", "exp",  "exp10", "exp2",  "expm1",  "fmod",
+    "hypot", "j0",    "j1",   "ldexp", "log",  "log10", "log1p", "log2",   "logb",
+    "pow",   "sin",   "sinh", "tan",   "tanh", "y0",    "y1",    "lgamma", "tgamma"};
 constexpr StringLiteral COMPLEX_FUNCTIONS[] = {
     "cabs", "cacos", "cacosh", "casin", "casinh", "catan", "catanh", "ccos", "ccosh",
     "cexp", "clog",  "cpow",   "csin",  "csinh",  "csqrt", "ctan",   "ctanh"};

@@ -83,11 +83,11 @@ static void repair_arrays(const ReductionCall &reduction) {
   }
   IRBuilder<> builder(&call);
   const bool is_in_kernel = call.getFunction()->hasFnAttribute("kernel");
-  call.replaceAllUsesWith(call_library(
-      builder,
-      reduction.is_across_teams() && is_in_kernel ? "__ompwave_combine_in_block"
-                                                  : "__ompwave_reduce_arrays_in_team",
-      call.getType(), {*reduction.list, make_shuffle(reduction)}));
+  call.replaceAllUsesWith(call_library(builder,
+                                       reduction.is_across_teams() && is_in_kernel
+                                           ? "__ompwave_combine_in_block"
+                                           : "__ompwave_reduce_arrays_in_team",
+                                       call.getType(), {*reduction.list, make_shuffle(reduction)}));
   if (reduction.is_across_teams())
     take_turns(reduction);
   remark(call, "each thread has a whole copy of this reduction's arrays");

@@ -13,7 +13,8 @@ static void pass_plain_pointers(CallInst &call) {
   for (Value *&argument : arguments)
     if (argument->getType()->isPointerTy())
       argument = builder.CreateAddrSpaceCast(argument, builder.getPtrTy());
-  call.replaceAllUsesWith(call_library(builder, callee_name(call).drop_back(), call.getType(), arguments));
+  call.replaceAllUsesWith(
+      call_library(builder, callee_name(call).drop_back(), call.getType(), arguments));
   call.eraseFromParent();
 }
 

@@ -92,8 +92,8 @@ static void refuse_single_subscripts(Module &host) {
         global.hasInitializer() ? dyn_cast<ConstantDataArray>(global.getInitializer()) : nullptr;
     SmallVector<StringRef> parts;
     if (text && text->isCString() && item.match(text->getAsCString(), &parts))
-      host.getContext().emitError("ompwave: at " + parts[1] + ":" + parts.back() +
-                                  ": flang may map other elements in place of " + parts[2] +
+      host.getContext().emitError("ompwave: flang may map other elements in place of " + parts[2] +
+                                  ", declared at " + parts[1] + ":" + parts.back() +
                                   "; write each single subscript as a range, such as 2:2");
   }
 }
@@ -103,7 +103,8 @@ void repair_sections(Module &host) {
   for (Function &function : host)
     for (Instruction &each : instructions(function))
       if (auto *section = dyn_cast<GetElementPtrInst>(&each);
-          section && section->getName().starts_with("array_offset") && section->getNumIndices() == 1)
+          section && section->getName().starts_with("array_offset") &&
+          section->getNumIndices() == 1)
         are_right &= mend(*section);
   if (!are_right)
     refuse_single_subscripts(host);

@@ -26,6 +26,10 @@ contains
                 nearest(y, -x) - y]
     r(55:60) = [sind(y), cosd(y), tand(y), asind(x), sinpi(x), atan2d(x, y)]
     r(61:65) = [popcnt(n), leadz(n), trailz(n), ishftc(n, 2, 4), int(m**m)]
+    r(66:71) = [bessel_jn(n, x), bessel_jn(n, 20*x), bessel_jn(n, -9*x), bessel_jn(n - 7, x), &
+                bessel_yn(n, y), bessel_yn(n - 6, y)]
+    r(72:80) = [bessel_jn(2, n - 2, y), bessel_yn(0, n - 5, y), bessel_jn(0, 1, x - x)]
+    r(81:83) = [merge(1, 0, bessel_yn(0, 1, x - x) < -huge(x)), int(exponent(y))]
     c(1:10) = [z*z, z/(z + 1), exp(z), log(z), sqrt(z), z**n, z**(-m), z**z, z**x, conjg(z)]
     c(11:22) = [sin(z), cos(z), tan(z), sinh(z), cosh(z), tanh(z), asin(z), acos(z), atan(z), asinh(z), &
                 acosh(z), atanh(z)]
@@ -36,7 +40,7 @@ program mathematics
   use checks
   use formulas
   real(K) :: x
-  real(8) :: r(65), host_r(65)
+  real(8) :: r(83), host_r(83)
   complex(K) :: c(22), host_c(22)
   x = 0.73_K
   call compute(x, host_r, host_c)

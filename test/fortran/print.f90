@@ -16,7 +16,9 @@ contains
     print *, 'hello', 3, 1.5, 2d0, .true., -huge(1_8), 1_1, 2_2, (1.0, -2.5), [.false., .true.]
     print *
     write (*, *) '', 1, '', 'a', 'b', ['cd', 'ef'], long
-    print *, singles
+    write (*, *, iostat=i) singles
+    flush (6)
+    print *, i
     print *, doubles
     do i = 64, 79
       print *, long(:i), 12, 'ab'

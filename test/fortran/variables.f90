@@ -81,6 +81,9 @@ contains
     here%bags(2)%v = 0
     deallocate (here%spare)
     r(4:7) = [real(sum(more%id)), sum(there%bags(2)%v), sum(there%spare%v), real(there%spare%n)]
+    here%bags(1)%v = [6]
+    here%bags = merge(here%bags, there%bags, [.true., .false.])
+    r(8) = sum(here%bags(1)%v) + sum(here%bags(2)%v)
   end subroutine
 
   subroutine strings(word, r)
@@ -88,7 +91,10 @@ contains
     character(*) :: word
     real(8) :: r(:)
     character(12) :: line, lines(2)
-    character(:), allocatable :: text
+    character(:), allocatable :: text, copy
+    character(6), allocatable :: padded(:)
+    character(:), pointer :: pointer
+    integer :: status
     line = '  '//word
     lines = word
     text = trim(adjustl(line))//repeat('!', 2)
@@ -96,22 +102,63 @@ contains
     r(1:6) = [len(text), len_trim(lines(2)), index(text, 'av'), scan(text, 'wv', .true.), verify(line, ' '), &
               index(text, 'z')]
     r(7:8) = merge(1, 0, [lines(1) == word, text < word])
+    allocate (character(len(word)) :: copy, stat=status)
+    allocate (character(len(word) + status) :: pointer)
+    copy(:) = repeat(word(2:2), len(word))
+    padded = [word, copy]
+    r(9:11) = [len_trim(padded(2)), index(padded(2), 'a', .true.), count(transfer(word, 1_1, len(pointer) - 1) > 100)]
+    deallocate (pointer)
+  end subroutine
+
+  ! Each of these has to save its values, or its variables, before it assigns any.
+  subroutine saved(order, r)
+    !$omp declare target
+    integer :: order(3), i
+    real(8) :: r(:)
+    real(8), target :: b(8)
+    real(8), pointer :: p(:), q(:)
+    b = [(i, i=1, 8)]
+    forall (i=1:3) b(order(i):order(i) + i) = 2*b(1:1 + i)
+    r(1:8) = b
+    forall (i=1:2) order(order(i):3) = 4 - i
+    r(9:11) = order
+    allocate (p, source=b)
+    allocate (q, mold=p)
+    call inquire_any_rank(r(3:7:2), r(12:))
+    r(17:19) = [real(8) :: sum(p), size(q), lbound(p, min(order(1), 1))]
+    deallocate (p, q)
+  end subroutine
+
+  subroutine inquire_any_rank(a, r)
+    !$omp declare target
+    real(8) :: a(..), r(:)
+    r(1:4) = [shape(a), lbound(a), ubound(a), size(a, rank(a))]
+    r(5) = 0
+    select rank (a)
+    rank (*)
+      r(5) = 1
+    rank (1)
+      r(5) = 2
+    end select
   end subroutine
 
   subroutine compute(a, r)
     !$omp declare target
     real(8) :: a(:, :), r(:)
+    integer :: order(3)
+    order = [2, 1, 3]
+    call saved(order, r(46:))
     call assign(a, r(1:))
     call allocations(size(a), r(13:))
     call types(r(27:))
-    call strings('wave', r(34:))
+    call strings('wave', r(35:))
   end subroutine
 end module
 
 program main
   use checks
   use variables
-  real(8) :: a(4, 3), b(4, 3), r(41), host(41)
+  real(8) :: a(4, 3), b(4, 3), r(64), host(64)
   a = reshape([(i, i=1, 12)], shape(a))
   b = a
   call compute(b, host)

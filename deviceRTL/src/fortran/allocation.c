@@ -35,7 +35,8 @@ static NOINLINE int allocate(struct descriptor *array, const struct descriptor *
 
 static NOINLINE int deallocate(struct descriptor *array, HANDLERS) {
   if (!array->base)
-    return fail(NOT_ALLOCATED, "deallocate got a variable that is not allocated", has_stat, message);
+    return fail(NOT_ALLOCATED, "deallocate got a variable that is not allocated", has_stat,
+                message);
   treat(array, DESTROY);
   free(array->base);
   array->base = NULL;
@@ -102,6 +103,12 @@ EXTERN void _FortranAAllocatableInitCharacterForAllocate(struct descriptor *arra
                                                          int kind, int rank, int corank) {
   if (may_change(array))
     array->element_size = length > 0 ? (size_t)length * kind : 0;
+}
+
+EXTERN void _FortranAPointerNullifyCharacter(struct descriptor *pointer, int64_t length, int kind,
+                                             int rank) {
+  pointer->base = NULL;
+  _FortranAAllocatableInitCharacterForAllocate(pointer, length, kind, rank, 0);
 }
 
 EXTERN int _FortranAMoveAlloc(struct descriptor *to, struct descriptor *from,

@@ -83,8 +83,8 @@ DEVICE NOINLINE void __ompwave_discard(struct descriptor *saved) {
 enum { KEEPS_LENGTH = 1, IS_TEMPORARY = 2 };
 
 static void reallocate(struct descriptor *to, const struct descriptor *from, int flags) {
-  size_t size = to->type == TYPE_CHARACTER && !(flags & KEEPS_LENGTH) ? from->element_size
-                                                                      : to->element_size;
+  size_t size =
+      to->type == TYPE_CHARACTER && !(flags & KEEPS_LENGTH) ? from->element_size : to->element_size;
   if (to->base && size == to->element_size && !has_other_shape(to, from))
     return;
   if (!to->base && to->rank != from->rank)
@@ -140,9 +140,4 @@ EXTERN void _FortranACopyOutAssign(const struct descriptor *variable, struct des
     copy_bytes(variable, copy);
   free(copy->base);
   copy->base = NULL;
-}
-
-EXTERN void _FortranAShallowCopyDirect(const struct descriptor *to, const struct descriptor *from,
-                                       SOURCE_LINE) {
-  copy_bytes(to, from);
 }

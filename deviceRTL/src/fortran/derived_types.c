@@ -152,8 +152,8 @@ static struct objects treat_component(char *place, const struct component *compo
 static bool needs(const struct derived_type *type, enum treatment treatment) {
   if (type && treatment == DESTROY && !type->needs_no_finalisation)
     __ompwave_stop("ompwave cannot call a Fortran type's final subroutine on the device");
-  return type && !(treatment == INITIALISE ? type->needs_no_initialisation
-                                           : type->needs_no_destruction);
+  return type &&
+         !(treatment == INITIALISE ? type->needs_no_initialisation : type->needs_no_destruction);
 }
 
 static void initialise_procedures(char *object, const struct derived_type *type) {

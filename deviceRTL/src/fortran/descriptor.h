@@ -56,7 +56,8 @@ INLINE struct addendum *addendum_of(const struct descriptor *array) {
 }
 
 INLINE size_t descriptor_size(const struct descriptor *array) {
-  return (size_t)((char *)(addendum_of(array) + (array->flags & HAS_ADDENDUM)) - (const char *)array);
+  return (size_t)((char *)(addendum_of(array) + (array->flags & HAS_ADDENDUM)) -
+                  (const char *)array);
 }
 
 INLINE const struct derived_type *derived_type_of(const struct descriptor *array) {

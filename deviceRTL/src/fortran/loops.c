@@ -40,8 +40,10 @@ INLINE uint64_t next_turn_in_team(struct turns teams, struct turns threads, uint
 }
 
 // A chunk of 0 is the default: neighbours run neighbouring iterations.
-EXTERN __attribute__((always_inline)) uint64_t __ompwave_next_in_chunks(uint64_t done, enum sharers sharers, uint64_t team_chunk,
-                                         uint64_t thread_chunk) {
+EXTERN __attribute__((always_inline)) uint64_t __ompwave_next_in_chunks(uint64_t done,
+                                                                        enum sharers sharers,
+                                                                        uint64_t team_chunk,
+                                                                        uint64_t thread_chunk) {
   struct turns teams = {0, 1, team_chunk ? team_chunk : 1};
   struct turns threads = {0, 1, thread_chunk ? thread_chunk : 1};
   if (sharers != THREADS)
@@ -68,7 +70,8 @@ INLINE void run_iteration(struct loop loop, uint64_t iteration) {
     ((body_32 *)loop.body)((uint32_t)iteration, loop.record);
 }
 
-INLINE void run(struct loop loop, enum sharers sharers, uint64_t team_chunk, uint64_t thread_chunk) {
+INLINE void run(struct loop loop, enum sharers sharers, uint64_t team_chunk,
+                uint64_t thread_chunk) {
   for (uint64_t i = BEFORE_FIRST;
        (i = __ompwave_next_in_chunks(i, sharers, team_chunk, thread_chunk)) < loop.count;)
     run_iteration(loop, i);
@@ -103,8 +106,9 @@ INLINE void run_in_order(const struct ident *loc, struct loop loop, int64_t chun
                                                      uint8_t has_one_each) {                       \
     run(LOOP, TEAMS, chunk, 0);                                                                    \
   }                                                                                                \
-  EXTERN void __kmpc_distribute_for_static_loop_##suffix(                                          \
-      PARAMETERS(index), index threads, index team_chunk, index thread_chunk, uint8_t has_one_each) { \
+  EXTERN void __kmpc_distribute_for_static_loop_##suffix(PARAMETERS(index), index threads,         \
+                                                         index team_chunk, index thread_chunk,     \
+                                                         uint8_t has_one_each) {                   \
     run(LOOP, THREADS_OF_ALL_TEAMS, team_chunk, thread_chunk);                                     \
   }                                                                                                \
   EXTERN void __ompwave_ordered_loop_##suffix(PARAMETERS(index), int64_t chunk) {                  \

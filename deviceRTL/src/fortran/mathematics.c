@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The mathematical functions that flang calls and that the vendors' libraries lack. It is no part of
-// the archive: passes/fortran/mathematics.cpp links it into each file, and the vendor's after it.
+// The mathematical functions that flang calls and that the vendors' libraries lack. It is no part
+// of the archive: passes/fortran/mathematics.cpp links it into each file, and the vendor's after
+// it.
 #include "target_common.h"
 
 #define OF_ONE(name)                                                                               \
@@ -36,12 +37,15 @@ float fmaf(float, float, float);
   }
 
 #define COMPLEX_FUNCTIONS(real, f)                                                                 \
-  OF_COMPLEX(cacos, real, f) OF_COMPLEX(cacosh, real, f) OF_COMPLEX(casin, real, f)                \
-  OF_COMPLEX(casinh, real, f) OF_COMPLEX(catan, real, f) OF_COMPLEX(catanh, real, f)               \
-  OF_COMPLEX(ccos, real, f) OF_COMPLEX(ccosh, real, f) OF_COMPLEX(cexp, real, f)                   \
-  OF_COMPLEX(clog, real, f) OF_COMPLEX(csin, real, f) OF_COMPLEX(csinh, real, f)                   \
-  OF_COMPLEX(csqrt, real, f) OF_COMPLEX(ctan, real, f) OF_COMPLEX(ctanh, real, f)                  \
-  EXTERN void __ompwave_flang_cabs##f(real x, real y, real *result) { *result = hypot##f(x, y); }  \
+  OF_COMPLEX(cacos, real, f)                                                                       \
+  OF_COMPLEX(cacosh, real, f) OF_COMPLEX(casin, real, f) OF_COMPLEX(casinh, real, f)               \
+      OF_COMPLEX(catan, real, f) OF_COMPLEX(catanh, real, f) OF_COMPLEX(ccos, real, f)             \
+          OF_COMPLEX(ccosh, real, f) OF_COMPLEX(cexp, real, f) OF_COMPLEX(clog, real, f)           \
+              OF_COMPLEX(csin, real, f) OF_COMPLEX(csinh, real, f) OF_COMPLEX(csqrt, real, f)      \
+                  OF_COMPLEX(ctan, real, f) OF_COMPLEX(ctanh, real, f) EXTERN void                 \
+                  __ompwave_flang_cabs##f(real x, real y, real *result) {                          \
+    *result = hypot##f(x, y);                                                                      \
+  }                                                                                                \
   EXTERN void __ompwave_flang_cdiv##f(real a, real b, real c, real d, real _Complex *result) {     \
     *result = __builtin_complex(a, b) / __builtin_complex(c, d);                                   \
   }                                                                                                \

@@ -32,8 +32,8 @@ static struct digits shortest(struct binary value, struct float_format format) {
   bool is_denser_below =
       value.mantissa == 1UL << format.fraction_bits && value.exponent > format.least_exponent;
   struct decimal low, high;
-  __ompwave_to_decimal(&low, (struct binary){4 * value.mantissa - (is_denser_below ? 1 : 2),
-                                             value.exponent - 2});
+  __ompwave_to_decimal(
+      &low, (struct binary){4 * value.mantissa - (is_denser_below ? 1 : 2), value.exponent - 2});
   __ompwave_to_decimal(&high, (struct binary){2 * value.mantissa + 1, value.exponent - 1});
   struct digits digits = {0};
   for (int place = __ompwave_leading_place(&high);; place--) {
@@ -87,9 +87,9 @@ DEVICE NOINLINE char *__ompwave_write_real(char *to, double value, bool is_float
   if (__builtin_isinf(value) || value == 0)
     return write_word(to, value == 0 ? "0." : "Inf");
   struct float_format format = is_float ? FLOAT_FORMAT : DOUBLE_FORMAT;
-  struct binary binary = unpack_float(
-      is_float ? __builtin_bit_cast(uint32_t, (float)value) : __builtin_bit_cast(uint64_t, value),
-      format);
+  struct binary binary = unpack_float(is_float ? __builtin_bit_cast(uint32_t, (float)value)
+                                               : __builtin_bit_cast(uint64_t, value),
+                                      format);
   struct digits digits = shortest(binary, format);
   if (!needs_exponent(binary, is_float))
     return write_with_point(to, digits);

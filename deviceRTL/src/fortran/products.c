@@ -59,9 +59,8 @@ static void establish_product(struct descriptor *result, argument a, argument b)
     __ompwave_establish(result, doubles ? TYPE_REAL_8 : TYPE_REAL_4, doubles ? 8 : 4, rank);
 }
 
-static NOINLINE void matmul(struct descriptor *result, argument a, argument b, bool transposes_a) {
-  int along = transposes_a ? 0 : a->rank - 1;
-  int64_t rows = a->rank == 2 ? extent_of(a, 1 - along) : 1;
+static NOINLINE void matmul(struct descriptor *result, argument a, argument b) {
+  int64_t rows = a->rank == 2 ? extent_of(a, 0) : 1;
   int64_t columns = b->rank == 2 ? extent_of(b, 1) : 1;
   establish_product(result, a, b);
   set_extent(result, 0, a->rank == 2 ? rows : columns);
@@ -71,7 +70,7 @@ static NOINLINE void matmul(struct descriptor *result, argument a, argument b, b
   for (int64_t column = 0; column < columns; column++)
     for (int64_t row = 0; row < rows; row++)
       __ompwave_store_number(result, column * rows + row,
-                             multiply_lines(a, __ompwave_line(a, along, row), b,
+                             multiply_lines(a, __ompwave_line(a, a->rank - 1, row), b,
                                             __ompwave_line(b, 0, column), false));
 }
 
@@ -79,11 +78,7 @@ static NOINLINE void matmul(struct descriptor *result, argument a, argument b, b
 #define MATMUL(first, second)                                                                      \
   EXTERN void _FortranAMatmul##first##second(struct descriptor *result, argument a, argument b,    \
                                              SOURCE_LINE) {                                        \
-    matmul(result, a, b, false);                                                                   \
-  }                                                                                                \
-  EXTERN void _FortranAMatmulTranspose##first##second(struct descriptor *result, argument a,       \
-                                                      argument b, SOURCE_LINE) {                   \
-    matmul(result, a, b, true);                                                                    \
+    matmul(result, a, b);                                                                          \
   }
 #define WITH_WHOLES(first, type)                                                                   \
   MATMUL(first, type##1) MATMUL(first, type##2) MATMUL(first, type##4) MATMUL(first, type##8)

@@ -131,8 +131,8 @@ DEVICE_INLINE void __ompwave_end_chunks(const struct chunks *chunks, bool ran_la
     struct loop loop = {{(uint64_t)(*lower), (uint64_t)(*upper)},                                  \
                         chunk_of(schedule, chunk),                                                 \
                         sizeof(index) == 8,                                                        \
-                        *upper < *lower, \
- (schedule & SCHEDULE_KIND_MASK) == SCHEDULE_ACROSS_GRID};                                                        \
+                        *upper < *lower,                                                           \
+                        (schedule & SCHEDULE_KIND_MASK) == SCHEDULE_ACROSS_GRID};                  \
     struct share share = share_function(loop, is_last);                                            \
     *lower = (index)share.range.first;                                                             \
     *upper = (index)share.range.last;                                                              \

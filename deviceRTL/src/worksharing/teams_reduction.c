@@ -85,11 +85,13 @@ INLINE bool reduce_alone(struct records records) {
 }
 
 // For passes/fortran/reductions.cpp: all threads of the outermost region call it, in any mode.
-EXTERN_INLINE int32_t __ompwave_reduce_teams_from_region(
-    const struct ident *loc, void *buffer, uint32_t promised_records, uint64_t size, void **list,
-    shuffle_function *shuffle, record_function *copy_to_record,
-    record_function *combine_into_record, record_function *copy_from_record,
-    record_function *combine_from_record) {
+EXTERN_INLINE int32_t __ompwave_reduce_teams_from_region(const struct ident *loc, void *buffer,
+                                                         uint32_t promised_records, uint64_t size,
+                                                         void **list, shuffle_function *shuffle,
+                                                         record_function *copy_to_record,
+                                                         record_function *combine_into_record,
+                                                         record_function *copy_from_record,
+                                                         record_function *combine_from_record) {
   struct team team = current_team();
   __ompwave_combine_slots(list, shuffle, team.size, false);
   return team.thread == 0 &&

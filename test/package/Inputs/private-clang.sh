@@ -5,7 +5,7 @@ set -eu
 mkdir -p "$2/bin" "$2/lib"
 for file in "$1"/*; do
   case $file in
-  */clang | */clang++ | *.cfg) ;;
+  */clang | */clang++ | */flang* | *.cfg) ;;
   *) ln -s "$file" "$2/bin/" ;;
   esac
 done
