@@ -7,7 +7,8 @@ set(fortran_sources
   descriptor.c folds.c inquiries.c loops.c number_text.c numbers.c print.c products.c rearranging.c
   reduce.c saved_values.c stop.c)
 list(TRANSFORM fortran_sources PREPEND src/fortran/)
-set(fortran_mathematics src/fortran/mathematics.c)
+# These are linked into each file when it is compiled.
+set(fortran_inline src/fortran/mathematics.c src/fortran/small_assignment.c)
 
 function(add_fortran_library)
   set(work "${CMAKE_CURRENT_BINARY_DIR}/flang-22")
@@ -24,11 +25,11 @@ function(add_fortran_library)
     list(APPEND images --image=file=${vendor}.bc,triple=${triple},arch=generic,kind=openmp)
 
     # As an instruction, fmod would lose digits.
-    add_device_module("${work}/${vendor}-mathematics" 22 ${vendor} fortran_mathematics ""
+    add_device_module("${work}/${vendor}-inline" 22 ${vendor} fortran_inline ""
                       -fno-math-errno -fno-builtin-fmod -fno-builtin-fmodf)
-    set(mathematics "${OMPWAVE_FLANG_DIR}/mathematics-${vendor}.bc")
-    link_device_modules("${mathematics}" 22 "${work}/${vendor}-mathematics")
-    list(APPEND outputs "${mathematics}")
+    set(inline "${OMPWAVE_FLANG_DIR}/inline-${vendor}.bc")
+    link_device_modules("${inline}" 22 "${work}/${vendor}-inline")
+    list(APPEND outputs "${inline}")
   endforeach()
 
   set(archive "${OMPWAVE_FLANG_DIR}/runtime.a")

@@ -45,7 +45,7 @@ static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bo
 static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   steps.addPass(FlangHostStep());
   if (level != OptimizationLevel::O0)
-    add(steps, {lower_flang_subscripts});
+    add(steps, {lower_flang_arrays});
   add(steps, {normalise_flang_code});
   add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
               repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,

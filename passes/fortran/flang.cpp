@@ -93,12 +93,9 @@ static void join_constructs(Module &module) {
     promote_variables(*function);
 }
 
-// flang compiles the host's IR again, optimised, when it adds the device's code.
 PreservedAnalyses FlangHostStep::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
-  constexpr StringLiteral DONE = "ompwave.host";
-  if (!is_flangs(module) || is_openmp_device_code(module) || module.getNamedMetadata(DONE))
+  if (!is_flangs(module) || is_openmp_device_code(module))
     return PreservedAnalyses::all();
-  module.getOrInsertNamedMetadata(DONE);
   repair_sections(module);
   check_trip_counts(module);
   name_list_items(module);
@@ -119,10 +116,13 @@ static void refuse_lost_procedures(Function &function) {
              "a procedure that is an argument, or a pointer's target, needs `declare target`");
 }
 
-void lower_flang_subscripts(Module &module, ModuleAnalysisManager & /*analyses*/) {
-  if (is_flangs(module))
-    for (Function &function : module)
-      relate_neighbours(function);
+void lower_flang_arrays(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (!is_flangs(module))
+    return;
+  for (Function &function : module)
+    relate_neighbours(function);
+  if (Function *assign = module.getFunction("_FortranAAssign"))
+    assign->setName("__ompwave_flang_assign"); // see fortran/small_assignment.c
 }
 
 void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) {

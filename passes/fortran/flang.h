@@ -14,7 +14,7 @@ struct FlangHostStep : PassInfoMixin<FlangHostStep> {
 };
 
 // From -O1 on, while the code is as flang wrote it.
-void lower_flang_subscripts(Module &module, ModuleAnalysisManager &analyses);
+void lower_flang_arrays(Module &module, ModuleAnalysisManager &analyses);
 
 // Gives flang's code the forms of clang's, which the library and the other passes know.
 void normalise_flang_code(Module &module, ModuleAnalysisManager &analyses);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // flang calls the C library's mathematics, or leaves intrinsics that no GPU's back end compiles,
 // and passes complex numbers in forms that no library takes. So the calls are redirected, and only
-// then are the libraries linked: fortran/mathematics.c first, and the vendor's after it.
+// then are the libraries linked: ompwave's own first, and the vendor's after it.
 #include "fortran/steps.h"
 
 #include <llvm/IRReader/IRReader.h>
@@ -140,6 +140,9 @@ void link_mathematics(Module &module) {
   redirect_complex_calls(module);
   drop_unused_declarations(module);
   link_library(module, files[0]);
+  for (CallInst *question : calls_of(module, "__ompwave_is_constant"))
+    replace(*question, IRBuilder<>(question).CreateIntrinsic(
+                           question->getType(), Intrinsic::is_constant, {question->getOperand(0)}));
   for (CallInst *call : calls_of(module, ""))
     redirect_real_call(*call);
   drop_unused_declarations(module);

@@ -20,12 +20,20 @@ module variables
 contains
   subroutine assign(a, r)
     !$omp declare target
-    real(8) :: a(:, :), r(:)
+    real(8) :: a(:, :), r(:), small(2, 2), column(4)
+    real :: single(3)
     a(2:, :) = a(:3, :)
     a(:, 1) = a(4:1:-1, 2)
     a(1, :) = 5
     where (a > 6) a = -a
     r(1:12) = [a]
+    small = a(2:3, 2:3)
+    small = small(2:1:-1, :)
+    single = real(a(1:3, 2))
+    single(1:2) = single(2:3)
+    column = a(:, 3)
+    column(2:4) = column(1:3)
+    r(1:11) = r(1:11) + 100*[small, column, dble(single)]
   end subroutine
 
   subroutine allocations(n, r)
