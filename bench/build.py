@@ -47,7 +47,7 @@ def build_runtime(runtime: str, command: list[str], folder: Path) -> bool:
     if built:
         copy_libraries(runtime, folder / built[0].name)
     print(f"{runtime}: {len(built)} programs")
-    return built == wanted or not runtime.startswith("ompwave")
+    return built == wanted or not runtime.startswith(("ompwave", "flang"))
 
 
 def main() -> int:

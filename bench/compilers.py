@@ -38,6 +38,9 @@ def compile_command(build: Path, runtime: str, arch: str) -> list[str]:
         return ["nvcc", "-O2", f"-arch={arch}", "--default-stream=per-thread"]
     if runtime == "gcc-12":
         return ["gcc-12", "-O2", "-fopenmp", "-foffload=nvptx-none", GCC_OFFLOAD]
+    if runtime == "flang-22":
+        return [runtime, "-O2", "-fopenmp", f"--offload-arch={arch}",
+                f"--config={build}/{runtime}.cfg", f"-J{build}/bench/modules"]
     return clang_command(build, runtime, arch)
 
 

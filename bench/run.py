@@ -112,6 +112,7 @@ def main() -> int:
     if options.json:
         options.json.write_text(json.dumps(results, indent=1) + "\n")
     ours = [time for row in results.values() for name, time in row.items() if "ompwave" in name]
+    ours += [time for row in results.values() if (time := row.get("flang-22"))]  # it has only some
     return 0 if all(isinstance(time, float) for time in ours) else 1
 
 

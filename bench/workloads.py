@@ -9,7 +9,7 @@ BENCH = Path(__file__).resolve().parent
 
 @dataclass(frozen=True)
 class Program:
-    """A source file of openmp/, and of cuda/ if there is a hand-written version."""
+    """A source file of openmp/, and of cuda/ and fortran/ if there is such a version."""
 
     source: str
     defines: tuple[str, ...] = ()
@@ -21,6 +21,8 @@ class Program:
     def source_for(self, runtime: str) -> Path:
         if runtime == "cuda":
             return BENCH / "cuda" / f"{self.source}.cu"
+        if runtime == "flang-22":
+            return BENCH / "fortran" / f"{self.source}.f90"
         return BENCH / "openmp" / f"{self.source}.c"
 
 
@@ -76,5 +78,5 @@ WORKLOADS = [
 ]
 
 # Each is a folder of the benchmark build.
-RUNTIMES = ["cuda", "llvm-19", "gcc-12", "ompwave-19", "ompwave-22"]
+RUNTIMES = ["cuda", "llvm-19", "gcc-12", "ompwave-19", "ompwave-22", "flang-22"]
 JUDGED = "ompwave-22"

@@ -52,6 +52,7 @@ contains
   subroutine of_assumed_shape(a, j, k)
     integer :: a(:, 0:, :)
     !$omp target update from(a(2:3, j, k))
+    !$omp target update from(a(:, 4:4, 2:2))
   end subroutine
 
   ! flang itself would take each dimension with a single subscript for one of extent 1.
@@ -66,6 +67,7 @@ contains
     call of_assumed_shape(cube, j - 1, k + 3)
     expected(:, j, k) = 1; expected(j, k, 5) = 1
     expected(:, j + 1, k + 1) = 1; expected(2:3, j - 1, k + 3) = 1
+    expected(:, 4, 2) = 1
     call expect(all(cube == expected), 'sections')
     !$omp target exit data map(delete: cube)
   end subroutine

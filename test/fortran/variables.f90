@@ -174,5 +174,16 @@ program main
   call compute(a, r)
   !$omp end target
   call expect_same(r, host, 0d0, 'result')
+
+  ! What to write in place of a private object, which flang does not prepare.
+  !$omp target parallel do
+  do i = 1, 4
+    block
+      type(bag) :: own
+      own%v = [i, own%n]
+      r(i) = sum(own%v)
+    end block
+  end do
+  call expect(all(r(:4) == [4, 5, 6, 7]), 'objects of a block')
   call finish_on_device()
 end program
