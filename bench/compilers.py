@@ -39,8 +39,10 @@ def compile_command(build: Path, runtime: str, arch: str) -> list[str]:
     if runtime == "gcc-12":
         return ["gcc-12", "-O2", "-fopenmp", "-foffload=nvptx-none", GCC_OFFLOAD]
     if runtime == "flang-22":
+        modules = build / "bench-modules"
+        modules.mkdir(exist_ok=True)
         return [runtime, "-O2", "-fopenmp", f"--offload-arch={arch}",
-                f"--config={build}/{runtime}.cfg", f"-J{build}/bench/modules"]
+                f"--config={build}/{runtime}.cfg", f"-J{modules}"]
     return clang_command(build, runtime, arch)
 
 

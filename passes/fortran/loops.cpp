@@ -13,6 +13,7 @@
 #include "lower/static_loop.h"
 #include "repair/callees.h"
 #include "support/reduction_call.h"
+#include "support/remarks.h"
 
 namespace ompwave {
 
@@ -166,12 +167,30 @@ static void forbid_overflow(Value &index) {
     }
 }
 
+// trip_counts.cpp cannot check a count that flang has folded. One that has overflowed is 0, or else
+// hardly a multiple of the innermost loop's.
+static void check_constant_count(CallInst &loop, Value &index) {
+  uint64_t count = 0;
+  uint64_t inner = 0;
+  if (!match(loop.getArgOperand(LOOP_COUNT), m_ConstantInt(count)) ||
+      none_of(index.users(),
+              [&](User *user) { return match(user, m_URem(m_Value(), m_ConstantInt(inner))); }) ||
+      inner == 0)
+    return;
+  if (count % inner != 0)
+    refuse(loop, "this collapsed loop has 2^32 iterations or more; make its variables integer(8)");
+  else if (count == 0)
+    warn(loop, "this collapsed loop will not run; if it has 2^32 iterations or more, make its "
+               "variables integer(8)");
+}
+
 static void expand(CallInst &loop, Schedule schedule, StringRef suffix) {
   if (schedule == AMONG_THREADS)
     add_barrier(loop);
   auto *body = dyn_cast<Function>(loop.getArgOperand(LOOP_BODY));
   if (!body || body->arg_size() != 2)
     return;
+  check_constant_count(loop, *body->getArg(0));
   forbid_overflow(*body->getArg(0));
   if (schedule == AMONG_THREADS && has_ordered_region(*body)) {
     run_in_order(loop, suffix);

@@ -2,6 +2,7 @@
 // The complex functions for one precision: complex_functions.h includes this once for each. Special
 // values follow C11's Annex G. The inverse functions and ctanh use the identities of W. Kahan,
 // "Branch cuts for complex elementary functions", in which no terms cancel.
+#pragma clang system_header
 
 // Short names for this file alone.
 #pragma push_macro("R")

@@ -31,21 +31,31 @@ float fmaf(float, float, float);
 #include "headers/ompwave/complex_formulas.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define OF_COMPLEX(name, real, f)                                                                  \
-  EXTERN void __ompwave_flang_##name##f(real x, real y, real _Complex *result) {                   \
+#define OF_COMPLEX(name)                                                                           \
+  EXTERN void __ompwave_flang_##name(double x, double y, double _Complex *result) {                \
+    *result = __ompwave_##name(__builtin_complex(x, y));                                           \
+  }                                                                                                \
+  EXTERN void __ompwave_flang_##name##f(float x, float y, float _Complex *result) {                \
     *result = __ompwave_##name##f(__builtin_complex(x, y));                                        \
   }
+OF_COMPLEX(cacos)
+OF_COMPLEX(cacosh)
+OF_COMPLEX(casin)
+OF_COMPLEX(casinh)
+OF_COMPLEX(catan)
+OF_COMPLEX(catanh)
+OF_COMPLEX(ccos)
+OF_COMPLEX(ccosh)
+OF_COMPLEX(cexp)
+OF_COMPLEX(clog)
+OF_COMPLEX(csin)
+OF_COMPLEX(csinh)
+OF_COMPLEX(csqrt)
+OF_COMPLEX(ctan)
+OF_COMPLEX(ctanh)
 
 #define COMPLEX_FUNCTIONS(real, f)                                                                 \
-  OF_COMPLEX(cacos, real, f)                                                                       \
-  OF_COMPLEX(cacosh, real, f) OF_COMPLEX(casin, real, f) OF_COMPLEX(casinh, real, f)               \
-      OF_COMPLEX(catan, real, f) OF_COMPLEX(catanh, real, f) OF_COMPLEX(ccos, real, f)             \
-          OF_COMPLEX(ccosh, real, f) OF_COMPLEX(cexp, real, f) OF_COMPLEX(clog, real, f)           \
-              OF_COMPLEX(csin, real, f) OF_COMPLEX(csinh, real, f) OF_COMPLEX(csqrt, real, f)      \
-                  OF_COMPLEX(ctan, real, f) OF_COMPLEX(ctanh, real, f) EXTERN void                 \
-                  __ompwave_flang_cabs##f(real x, real y, real *result) {                          \
-    *result = hypot##f(x, y);                                                                      \
-  }                                                                                                \
+  EXTERN void __ompwave_flang_cabs##f(real x, real y, real *result) { *result = hypot##f(x, y); }  \
   EXTERN void __ompwave_flang_cdiv##f(real a, real b, real c, real d, real _Complex *result) {     \
     *result = __builtin_complex(a, b) / __builtin_complex(c, d);                                   \
   }                                                                                                \

@@ -55,13 +55,14 @@ EXTERN void _FortranAReshape(struct descriptor *result, argument source, argumen
   __ompwave_allocate_elements(result);
   int64_t count = __ompwave_element_count(result), given = __ompwave_element_count(source);
   int64_t padding = pad ? __ompwave_element_count(pad) : 0;
-  if (count > given && padding == 0)
-    __ompwave_stop("reshape has too few elements for its shape");
-  for (int64_t i = 0; i < count; i++)
+  for (int64_t i = 0; i < count; i++) {
+    if (i >= given && padding == 0)
+      __ompwave_stop("reshape has too few elements for its shape");
     __ompwave_copy_element(in_order(result, order, i),
                            i < given ? __ompwave_element(source, i)
                                      : __ompwave_element(pad, (i - given) % padding),
                            result->element_size);
+  }
   treat(result, UNSHARE);
 }
 

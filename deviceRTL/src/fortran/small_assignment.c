@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// flang calls its runtime even for t = a(1:3, i). Like mathematics.c this is linked into each file, so
-// that such an assignment becomes loads and stores, and its descriptors go away.
+// flang calls its runtime even for t = a(1:3, i). Like mathematics.c this is linked into each file,
+// so that such an assignment becomes loads and stores, and its descriptors go away.
 #include "fortran/descriptor.h"
 
 enum { MOST_ELEMENTS = 16 };
@@ -18,8 +18,9 @@ INLINE int64_t count_of(const struct descriptor *array) {
 INLINE bool is_small(const struct descriptor *to, const struct descriptor *from) {
   return to->attribute != IS_ALLOCATABLE && !(to->flags & HAS_ADDENDUM) &&
          to->type != TYPE_CHARACTER && (to->rank == 1 || to->rank == 2) && from->rank == to->rank &&
-         (to->element_size == 4 || to->element_size == 8) && to->type != TYPE_COMPLEX_4 && to->type != TYPE_DERIVED &&
-         __ompwave_is_constant(count_of(to)) && count_of(to) <= MOST_ELEMENTS;
+         (to->element_size == 4 || to->element_size == 8) && to->type != TYPE_COMPLEX_4 &&
+         to->type != TYPE_DERIVED && __ompwave_is_constant(count_of(to)) &&
+         count_of(to) <= MOST_ELEMENTS;
 }
 
 // The two sides conform, so `rows` is the first extent of both.
@@ -34,10 +35,10 @@ INLINE char *place_of(const struct descriptor *array, int64_t rows, int64_t numb
   do {                                                                                             \
     typedef type __attribute__((may_alias)) word;                                                  \
     type values[MOST_ELEMENTS];                                                                    \
-    _Pragma("unroll") for (int i = 0; i < MOST_ELEMENTS; i++)                                      \
-      if (i < count) values[i] = *(const word *)place_of(from, rows, i);                           \
-    _Pragma("unroll") for (int i = 0; i < MOST_ELEMENTS; i++)                                      \
-      if (i < count) *(word *)place_of(to, rows, i) = values[i];                                   \
+    _Pragma("unroll") for (int i = 0; i < MOST_ELEMENTS; i++) if (i < count) values[i] =           \
+        *(const word *)place_of(from, rows, i);                                                    \
+    _Pragma("unroll") for (int i = 0; i < MOST_ELEMENTS; i++) if (i < count) *                     \
+        (word *)place_of(to, rows, i) = values[i];                                                 \
   } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 
