@@ -125,12 +125,12 @@ INLINE double raise_order(double below, double value, int n, double x) {
 }
 
 // Fortran has no negative orders.
-EXTERN double yn(int n, double x) { return raise_order(y0(x), y1(x), n, x); }
+EXTERN NOINLINE double yn(int n, double x) { return raise_order(y0(x), y1(x), n, x); }
 EXTERN float ynf(int n, float x) { return (float)yn(n, x); }
 
 // Above order |x| that recurrence is unstable. There the ratios of neighbouring orders are found
 // downwards, from an order so high that its own does not matter.
-EXTERN double jn(int n, double x) {
+EXTERN NOINLINE double jn(int n, double x) {
   if (n < 2 || !(fabs(x) < n))
     return raise_order(j0(x), j1(x), n, x);
   int stable = (int)fabs(x);
