@@ -38,7 +38,8 @@ def main() -> None:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{right + 40}" height="{bottom + 45}"'
         ' font-family="sans-serif" font-size="12">\n<rect width="100%" height="100%" fill="white"/>'
     )
-    for place, runtime in enumerate(COLOURS):
+    measured = [name for name in COLOURS if any(name in row for row in results.values())]
+    for place, runtime in enumerate(measured):
         x = LEFT + place * 110
         print(dot(x, 26, runtime), text(x + 12, 30, runtime, "start"))
     for decade in range(DECADES + 1):
