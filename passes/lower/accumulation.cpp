@@ -68,8 +68,9 @@ static std::optional<Operation> operator_of(const Instruction &step, unsigned in
   return std::nullopt;
 }
 
-std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
-                                             function_ref<bool(const Use &)> is_end) {
+// Empty if anything but the result has a use that ends the search.
+static SmallSetVector<Instruction *, 8> all_that_depend(Instruction &start, const Value &result,
+                                                        function_ref<bool(const Use &)> is_end) {
   SmallSetVector<Instruction *, 8> steps;
   steps.insert(&start);
   for (size_t i = 0; i < steps.size(); i++)
@@ -77,7 +78,15 @@ std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
       if (!is_end(use))
         steps.insert(cast<Instruction>(use.getUser()));
       else if (steps[i] != &result)
-        return std::nullopt;
+        return {};
+  return steps;
+}
+
+std::optional<Accumulation> Accumulation::of(Instruction &start, Value &result,
+                                             function_ref<bool(const Use &)> is_end) {
+  const SmallSetVector<Instruction *, 8> steps = all_that_depend(start, result, is_end);
+  if (steps.empty())
+    return std::nullopt;
   auto is_step = [&](Value *value) { return steps.contains(dyn_cast<Instruction>(value)); };
   std::optional<Operation> common;
   bool has_wider_integer = false;

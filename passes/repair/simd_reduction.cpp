@@ -195,9 +195,11 @@ static void refuse_scan(const CallInst &variable, Stretch body) {
   for (Instruction *each : body)
     // clang puts that in a block of its own.
     if ((match(each, m_BinOp(value, value)) || match(each, m_Cmp(value, value))) &&
-        each->getOperand(0) == &each->getParent()->front())
-      return refuse(*each, "this simd scan would give wrong values, because its variable's address "
-                           "is taken or a region uses it; scan a variable of its own");
+        each->getOperand(0) == &each->getParent()->front()) {
+      refuse(*each, "this simd scan would give wrong values, because its variable's address "
+                    "is taken or a region uses it; scan a variable of its own");
+      return;
+    }
 }
 
 static void repair_in(Function &function) {

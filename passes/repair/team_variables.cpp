@@ -162,9 +162,11 @@ static void warn_of_copies_for_teams(const Kernel &kernel) {
     return;
   for (Instruction *variable : variables_of(*kernel.function))
     for (const Instruction *write : follow_address(*variable).writes)
-      if (write->isAtomic())
-        return warn(*write, "each team updates a copy of its own of this variable, which is "
-                            "private to `target`; map it");
+      if (write->isAtomic()) {
+        warn(*write, "each team updates a copy of its own of this variable, which is "
+                     "private to `target`; map it");
+        return;
+      }
 }
 
 void repair_team_variables(Module &module, ModuleAnalysisManager & /*analyses*/) {

@@ -36,7 +36,9 @@ EXTERN void __ompwave_move_object(char *to, const char *from, size_t size) {
   typedef uintptr_t __attribute__((may_alias)) word;
   __builtin_memcpy(to, from, size);
   if (((uintptr_t)to | (uintptr_t)from) % sizeof(word) == 0)
-    for (word *field = (word *)to; field < (word *)to + size / sizeof(word); field++)
+    for (size_t at = 0; at + sizeof(word) <= size; at += sizeof(word)) {
+      word *field = (word *)(to + at);
       if (*field - (uintptr_t)from < size)
         *field += (uintptr_t)to - (uintptr_t)from;
+    }
 }
