@@ -4,8 +4,8 @@
 # Sets OMPWAVE_ROCM_ROOT (empty without ROCm), OMPWAVE_CLANG_VERSIONS (newest first) and, for each
 # version N, OMPWAVE_CLANG_N with its tools OMPWAVE_CLANG_N_{BIN,LINK,OPT,PACKAGER}.
 
-set(OMPWAVE_SUPPORTED_CLANGS 22 21 20 19)
-set(clang_advice "ompwave needs clang 19 to 22. Run scripts/quickstart, which installs one, or \
+set(OMPWAVE_SUPPORTED_CLANGS 22 21 20 19 23)
+set(clang_advice "ompwave needs clang 19 to 23. Run scripts/quickstart, which installs one, or \
 name one with -DOMPWAVE_CLANGS=/path/to/clang or -DROCM_PATH=/path/to/rocm.")
 
 # Follows the order that ROCm's own projects use.
@@ -39,6 +39,7 @@ function(ompwave_clang_version clang result)
 endfunction()
 
 function(ompwave_system_clangs result)
+  list(REMOVE_ITEM OMPWAVE_SUPPORTED_CLANGS 23) # it has no passes, so it must be asked for
   list(TRANSFORM OMPWAVE_SUPPORTED_CLANGS PREPEND clang- OUTPUT_VARIABLE names)
   foreach(name IN LISTS CMAKE_C_COMPILER names ITEMS clang)
     ompwave_clang_version("${name}" version)

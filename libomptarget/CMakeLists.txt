@@ -84,7 +84,7 @@ set_target_properties(ompwave_own_name PROPERTIES PREFIX "" OUTPUT_NAME own-name
 add_dependencies(omptarget ompwave_own_name)
 
 # Programs that were linked against LLVM's runtime ask for the numbered names.
-foreach(version ompwave 19.1 20.1 21.1 22.1)
+foreach(version ompwave 19.1 20.1 21.1 22.1 23.1)
   add_custom_command(
     TARGET omptarget POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:omptarget>

@@ -100,15 +100,17 @@ static enum status add_image(const struct driver drivers[PLUGIN_COUNT], struct p
 // `section` holds wrapped images, one after another, or one bare image.
 static void add_images(const struct driver drivers[PLUGIN_COUNT], struct program *program,
                        struct image_bytes section) {
-  for (size_t at = 0; at < section.size; program->listed_count++) {
+  for (size_t at = 0, index = 0; at < section.size; program->listed_count++) {
     struct offload_binary binary;
     enum status status =
-        offload_binary_parse((const char *)section.start + at, section.size - at, &binary);
+        offload_binary_parse((const char *)section.start + at, section.size - at, index, &binary);
     if (status == STATUS_OK)
       status = add_image(drivers, program, (struct image_bytes){binary.image, binary.image_size});
     if (status != STATUS_OK)
       printf("  image %zu is refused: %s\n", program->listed_count, failure_message());
-    at += roundup(MAX(binary.size, 1), WRAPPER_ALIGNMENT);
+    index = index + 1 < binary.image_count ? index + 1 : 0;
+    if (index == 0)
+      at += roundup(MAX(binary.size, 1), WRAPPER_ALIGNMENT);
   }
 }
 

@@ -46,6 +46,8 @@ struct kernel_environment {
 };
 _Static_assert(sizeof(struct kernel_environment) == 48, "clang's KernelEnvironmentTy");
 _Static_assert(offsetof(struct kernel_environment, ident) == 32, "clang's KernelEnvironmentTy");
+// From clang 23 on it has no reduction_buffer_length, and the pointers follow at once.
+enum { SHORT_KERNEL_ENVIRONMENT_SIZE = 40 };
 
 // The passes emit one for each kernel whose loop they spread over the grid, or that has a twin. It
 // is advice: the kernel is right with any grid, and so is its twin.
@@ -91,14 +93,23 @@ enum { DEFAULT_TEAM_SIZE = 256 };
 // What the passes may hand to __ompwave_reduce_in_team.
 enum { MOST_WORDS_IN_TEAM_REDUCTION = 8 };
 
-// Kernel argument 0, in device memory, when the kernel has a teams reduction. Otherwise LLVM's host
-// passes all ones. It belongs to one launch at a time. The counters are zero when a kernel starts,
-// and the kernel leaves them zero, so that a queue uses the same one again without a copy.
+// The memory of a dyn_groupprivate clause.
+struct group_memory {
+  uint64_t size;  // for each team
+  char *fallback; // if it is not in LDS: the teams' parts, each aligned to GROUP_MEMORY_ALIGNMENT
+};
+enum { GROUP_MEMORY_ALIGNMENT = 16 };
+
+// Kernel argument 0, or the last from clang 23 on. It is in device memory, when the kernel has a
+// teams reduction or group memory. Otherwise LLVM's host passes all ones. It belongs to one launch
+// at a time. The counters are zero when a kernel starts, and the kernel leaves them zero, so that a
+// queue uses the same one again without a copy.
 enum { REDUCTION_GROUPS = 64 };
 struct launch_environment {
   uint32_t reduction_counters[2];
   void *reduction_buffer; // at least reduction_buffer_length records of reduction_data_size bytes
   uint32_t group_counters[REDUCTION_GROUPS]; // only with device_info.full_launch_environment
+  struct group_memory group_memory;          // likewise
 };
 _Static_assert(offsetof(struct launch_environment, group_counters) == 16,
                "clang's KernelLaunchEnvironmentTy");

@@ -5,6 +5,7 @@
 #define OMPWAVE_QUEUE_H
 
 #include "device/device.h"
+#include "ompwave/kernel_abi.h"
 
 enum { LARGEST_KEPT_REDUCTION_BUFFER = 64 << 20 };
 
@@ -19,6 +20,7 @@ struct queue {
   struct arena *arena;          // null until a region needs one
   void *launch_environment;     // on the device, followed by the reduction buffer
   size_t reduction_capacity;
+  struct group_memory group_memory; // as the launch environment has it
 
   struct queue *next_idle; // guarded by the device's queues_lock
 };

@@ -52,3 +52,28 @@ EXPORT int __tgt_print_device_info(int64_t number) {
          device->memory_size >> 20);
   return true;
 }
+
+// The host has no memory for a dyn_groupprivate clause. libomp has these only from LLVM 23 on.
+EXPORT void *omp_get_dyn_gprivate_ptr(size_t offset, int group) {
+  (void)offset, (void)group;
+  return NULL;
+}
+
+EXPORT void *omp_get_dyn_gprivate_nofb_ptr(size_t offset, int group) {
+  return omp_get_dyn_gprivate_ptr(offset, group);
+}
+
+EXPORT size_t omp_get_dyn_gprivate_size(int group) {
+  (void)group;
+  return 0;
+}
+
+EXPORT uintptr_t omp_get_dyn_gprivate_memspace(int group) {
+  return omp_get_dyn_gprivate_size(group); // omp_null_mem_space
+}
+
+EXPORT size_t omp_get_gprivate_limit(int number, int group) {
+  enum { CONTENTION_GROUP };
+  const struct device *device = number >= 0 && number < device_count() ? device_at(number) : NULL;
+  return device && group == CONTENTION_GROUP ? device->properties->lds_per_team : 0;
+}

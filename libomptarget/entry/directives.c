@@ -42,6 +42,18 @@ static void refuse_if_data_is_on_device(struct device *device, const struct call
   pthread_mutex_unlock(&device->mappings.lock);
 }
 
+static enum status check_arguments(const struct kernel_arguments *arguments) {
+  if (arguments->version != ARGUMENTS_OF_CLANG_19 && arguments->version != ARGUMENTS_OF_CLANG_23)
+    return fail("a target region has kernel arguments of version %" PRIu32
+                ", and this ompwave reads version %d, that of clang 19 to 22, and %d, that of 23",
+                arguments->version, ARGUMENTS_OF_CLANG_19, ARGUMENTS_OF_CLANG_23);
+  if (arguments->flags & ~(uint64_t)KERNEL_KNOWN_FLAGS)
+    return fail("a target region has the launch flags %#" PRIx64
+                ", which this ompwave does not know",
+                arguments->flags & ~(uint64_t)KERNEL_KNOWN_FLAGS);
+  return STATUS_OK;
+}
+
 static int run_target(const struct call_site *site, int64_t number, const void *region,
                       const struct kernel_arguments *arguments) {
   if (site->nowait)
@@ -49,12 +61,8 @@ static int run_target(const struct call_site *site, int64_t number, const void *
   struct region *unfinished = site->nowait ? target_task_begin_region() : NULL;
   struct device *device = device_for_construct(number, site->location);
   struct kernel *kernel;
-  if (device && arguments->version != KERNEL_ARGUMENTS_VERSION) {
-    fail("a target region has kernel arguments of version %" PRIu32
-         ", and this ompwave reads version %d, that of clang 19 to 22",
-         arguments->version, KERNEL_ARGUMENTS_VERSION);
+  if (device && check_arguments(arguments) != STATUS_OK)
     exit_with_failure(site->location);
-  }
   if (device && kernel_acquire(device, region, site->location, &kernel) == STATUS_OK) {
     unfinished = region_run(kernel, site, arguments, unfinished, site->nowait && in_target_task());
     if (unfinished)

@@ -38,11 +38,23 @@ static void ask_for_stand_in(struct target_list *list, const struct plugin *plug
     plugin->advise_stand_in(target, list->stand_in, sizeof list->stand_in);
 }
 
-static enum status read_candidate(const struct embedded_image *embedded,
+// Goes through a library's wrappers, and through the images of each.
+struct cursor {
+  int32_t wrapper;
+  size_t image;
+};
+
+// Moves the cursor on, also if it fails.
+static enum status read_candidate(const struct library *library, struct cursor *cursor,
                                   struct candidate *candidate) {
+  const struct embedded_image *embedded = &library->descriptor->images[cursor->wrapper];
   struct offload_binary binary;
-  TRY(offload_binary_parse(embedded->start, (uintptr_t)embedded->end - (uintptr_t)embedded->start,
-                           &binary));
+  enum status status =
+      offload_binary_parse(embedded->start, (uintptr_t)embedded->end - (uintptr_t)embedded->start,
+                           cursor->image, &binary);
+  if (++cursor->image >= binary.image_count)
+    *cursor = (struct cursor){cursor->wrapper + 1, 0};
+  TRY(status);
   struct elf_image elf;
   TRY(elf_image_open(&elf, binary.image, binary.image_size));
   uint16_t machine = elf.header.e_machine;
@@ -60,9 +72,9 @@ static enum status read_candidate(const struct embedded_image *embedded,
 
 static void list_targets(const struct library *library, void *context) {
   struct target_list *list = context;
-  for (int32_t i = 0; i < library->descriptor->image_count; i++) {
+  for (struct cursor at = {0}; at.wrapper < library->descriptor->image_count;) {
     struct candidate candidate;
-    if (read_candidate(&library->descriptor->images[i], &candidate) != STATUS_OK)
+    if (read_candidate(library, &at, &candidate) != STATUS_OK)
       candidate = (struct candidate){.target = "a target that cannot be read"};
     size_t used = strlen(list->text);
     if (!strstr(list->text, candidate.target))
@@ -81,9 +93,9 @@ static const char *targets_or_none(const struct target_list *list) {
 static int best_fit(const struct library *library, const struct device *device,
                     struct image_bytes *bytes, bool *has_damage) {
   int best = 0;
-  for (int32_t i = 0; i < library->descriptor->image_count; i++) {
+  for (struct cursor at = {0}; at.wrapper < library->descriptor->image_count;) {
     struct candidate candidate;
-    if (read_candidate(&library->descriptor->images[i], &candidate) != STATUS_OK) {
+    if (read_candidate(library, &at, &candidate) != STATUS_OK) {
       *has_damage = true;
     } else if (candidate.plugin == device->plugin) {
       int fit = device->plugin->image_fit(candidate.target, device->properties->target);

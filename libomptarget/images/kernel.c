@@ -8,10 +8,26 @@
 #include <stdio.h>
 #include <string.h>
 
+// That of clang 23 ends its numbers early: it wants a record for each team.
+static enum status read_clangs_environment(struct kernel *kernel) {
+  const struct elf_image *elf = &kernel->image->elf;
+  char name[strlen(kernel->name) + sizeof KERNEL_ENVIRONMENT_SUFFIX];
+  snprintf(name, sizeof name, "%s%s", kernel->name, KERNEL_ENVIRONMENT_SUFFIX);
+  struct elf_symbol symbol;
+  if (!elf_image_find_symbol(elf, name, &symbol))
+    return STATUS_OK;
+  if (symbol.size != SHORT_KERNEL_ENVIRONMENT_SIZE)
+    return elf_image_read_global(elf, name, &kernel->environment, sizeof kernel->environment);
+  struct kernel_environment read;
+  TRY(elf_image_read_global(elf, name, &read, symbol.size));
+  memcpy(&kernel->environment, &read, offsetof(struct kernel_environment, reduction_buffer_length));
+  kernel->environment.reduction_buffer_length = 1;
+  return STATUS_OK;
+}
+
 static enum status read_environment(struct kernel *kernel) {
   const struct elf_image *elf = &kernel->image->elf;
-  TRY(elf_image_read_record(elf, kernel->name, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
-                            sizeof kernel->environment));
+  TRY(read_clangs_environment(kernel));
   TRY(elf_image_read_record(elf, kernel->name, KERNEL_SHAPE_SUFFIX, &kernel->shape,
                             sizeof kernel->shape));
   TRY(elf_image_read_record(elf, kernel->name, KERNEL_NEEDS_SUFFIX, &kernel->needs,

@@ -17,14 +17,17 @@ struct offload_binary {
   const void *image;  // only its first bytes are checked
   size_t image_size;
   size_t size; // of the wrapper with its image; in a section the next one follows, 8-byte aligned
-  bool is_openmp;  // and not HIP or CUDA
-  bool is_bitcode; // as it is until the link
+  size_t image_count; // in the wrapper
+  bool is_openmp;     // and not HIP or CUDA
+  bool is_bitcode;    // as it is until the link
 };
 
-// Takes any image, and leaves one that has no wrapper as it is.
-enum status offload_binary_unwrap(const void *bytes, size_t size, struct offload_binary *binary);
+// Gives image number `index`, of any kind, and leaves one that has no wrapper as it is.
+enum status offload_binary_unwrap(const void *bytes, size_t size, size_t index,
+                                  struct offload_binary *binary);
 
 // Also takes an ELF file without a wrapper. Refuses whatever is truncated, too new or no ELF file.
-enum status offload_binary_parse(const void *bytes, size_t size, struct offload_binary *binary);
+enum status offload_binary_parse(const void *bytes, size_t size, size_t index,
+                                 struct offload_binary *binary);
 
 #endif

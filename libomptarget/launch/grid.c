@@ -191,7 +191,11 @@ enum status choose_grid(struct kernel *kernel, const struct kernel_arguments *ar
                         struct launch *launch) {
   const struct device_properties *device = properties_of(kernel);
   uint32_t dynamic_lds = settings()->shared_memory_size;
-  if (arguments->dynamic_lds > dynamic_lds)
+  bool falls_back =
+      arguments->version == ARGUMENTS_OF_CLANG_23 &&
+      arguments->flags & (KERNEL_FALLS_BACK_TO_NULL | KERNEL_FALLS_BACK_TO_DEFAULT_MEMORY) &&
+      (uint64_t)kernel->resources.lds_bytes + arguments->dynamic_lds > device->lds_per_team;
+  if (arguments->dynamic_lds > dynamic_lds && !falls_back)
     dynamic_lds = arguments->dynamic_lds;
   if ((uint64_t)kernel->resources.lds_bytes + dynamic_lds > device->lds_per_team)
     return fail("kernel %s needs %" PRIu32 " bytes of static and %" PRIu32

@@ -5,9 +5,11 @@
 
 #include "device/queue.h"
 #include "images/kernel.h"
+#include "support/clang_abi.h"
 
 // The argument's value for this launch, which is to be the queue's next.
 enum status find_launch_environment(struct queue *queue, const struct kernel *kernel,
+                                    const struct kernel_arguments *arguments,
                                     const struct launch *launch, uint64_t *argument);
 
 #endif

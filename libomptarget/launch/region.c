@@ -107,12 +107,16 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   struct launch launch;
   TRY(choose_grid(kernel, arguments, &launch));
   uint64_t values[1 + arguments->count];
-  TRY(find_launch_environment(queue, kernel, &launch, &values[launch.argument_count++]));
+  TRY(find_launch_environment(queue, kernel, arguments, &launch, &values[launch.argument_count++]));
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_KERNEL_ARGUMENT)
       // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a mapper's items are never arguments
       TRY(find_argument(kernel, &construct->items[i], &values[launch.argument_count++]));
   launch.arguments = values;
+  if (arguments->version == ARGUMENTS_OF_CLANG_23) {
+    values[--launch.argument_count] = values[0];
+    launch.arguments++;
+  }
 
   if (kernel->needs.flags & KERNEL_PRINTS)
     flush_fortran_output();

@@ -8,6 +8,7 @@
 #include "support/source_location.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 static enum status list_items(struct item_list *list, enum region_kind kind,
                               const struct map_arrays *arrays) {
@@ -21,6 +22,11 @@ static enum status list_items(struct item_list *list, enum region_kind kind,
     if (arrays->sizes[i] < 0)
       return fail("cannot map %s: the section has a negative length",
                   describe_variable(item.name, item.begin, item.size).text);
+    if (arrays->types[i] & MAP_UNKNOWN_BITS)
+      return fail("cannot map %s: it has the map type bits %#" PRIx64
+                  ", which this ompwave does not know",
+                  describe_variable(item.name, item.begin, item.size).text,
+                  arrays->types[i] & MAP_UNKNOWN_BITS);
     if (arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
         !(item.type & MAP_STRIDED))
       expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);

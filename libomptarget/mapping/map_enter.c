@@ -40,7 +40,10 @@ static enum status enter_item(struct construct *construct, struct map_item *item
   TRY(find_or_create(construct, item));
   struct mapping *mapping = item->mapping;
   if (item->type & MAP_RETURN_ADDRESS)
-    *item->base_slot = item_on_device(item);
+    *item->base_slot =
+        !mapping && item->type & MAP_NULL_IF_ABSENT && !shares_host_memory(construct->device)
+            ? NULL
+            : item_on_device(item);
   if (!mapping) {
     note_mapping(construct, MAPPING_ABSENT, item);
     return STATUS_OK;

@@ -13,7 +13,19 @@ struct section {
   char *first; // element
   const struct strided_dimension *dimensions;
   size_t rank, element_size;
+  bool counts_bytes; // in its offsets, as clang 23 does
 };
+
+static bool is_one_element(const struct strided_dimension *dimension) {
+  return dimension->offset == 0 && dimension->count == 1;
+}
+
+// clang 23 ends with the element's bytes. An older one's row of char may look so, but is not the
+// end.
+static bool is_bytes_of_element(const struct strided_dimension *last, size_t item_size) {
+  return last->offset == 0 && last->stride == 1 && last->count > 1 &&
+         (last->count != item_size || !is_one_element(last + 1) || last[1].stride != 1);
+}
 
 // clang gives the number of dimensions as the item's size only when the innermost length is a
 // constant, and otherwise that length in bytes. Either tells which dimension is the element.
@@ -21,9 +33,13 @@ static enum status find_rank(const struct map_item *item, struct section *sectio
   const struct strided_dimension *dimensions = (const struct strided_dimension *)item->begin;
   for (size_t rank = 1; rank < MAX_DIMENSIONS; rank++) {
     const struct strided_dimension *last = &dimensions[rank];
-    if (last->offset == 0 && last->count == 1 &&
+    if (item->size == rank + 1 && is_bytes_of_element(last, item->size)) {
+      *section = (struct section){NULL, dimensions, rank, last->count, true};
+      return STATUS_OK;
+    }
+    if (is_one_element(last) &&
         (item->size == rank + 1 || item->size == last[-1].count * last->stride)) {
-      *section = (struct section){NULL, dimensions, rank, last->stride};
+      *section = (struct section){NULL, dimensions, rank, last->stride, false};
       return STATUS_OK;
     }
   }
@@ -54,8 +70,9 @@ static enum status read_section(const struct construct *construct, const struct 
   section->first = item_base(item);
   for (size_t i = 0; i < section->rank; i++)
     section->first +=
-        section->dimensions[i].offset *
-        (i + 1 < section->rank ? section->dimensions[i].stride : section->element_size);
+        section->dimensions[i].offset * (section->counts_bytes   ? 1
+                                         : i + 1 < section->rank ? section->dimensions[i].stride
+                                                                 : section->element_size);
   return STATUS_OK;
 }
 

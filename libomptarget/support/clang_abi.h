@@ -50,8 +50,11 @@ enum {
   MAP_PRESENT = 0x1000,
   MAP_HOLD = 0x2000,
   MAP_ATTACH = 0x4000, // maps nothing: attaches the pointer at the base, if both sides are present
+  MAP_NULL_IF_ABSENT = 0x8000, // for MAP_RETURN_ADDRESS
 };
 #define MAP_STRIDED (INT64_C(1) << 44)
+// Those of the bits below the parent's position that no compiler is known to set.
+#define MAP_UNKNOWN_BITS ((((INT64_C(1) << 48) - 1) & ~INT64_C(0xffff) & ~MAP_STRIDED) | 0x800)
 // The bits from here up hold the position, counted from 1, of the item's parent.
 enum { MAP_PARENT_SHIFT = 48 };
 
@@ -75,7 +78,8 @@ struct map_arrays {
 };
 
 // __tgt_kernel_arguments
-enum { KERNEL_ARGUMENTS_VERSION = 3 };
+// In the version of clang 23, the last item holds the place of the launch environment.
+enum { ARGUMENTS_OF_CLANG_19 = 3, ARGUMENTS_OF_CLANG_23 = 5 };
 struct kernel_arguments {
   uint32_t version;
   int32_t count;
@@ -93,7 +97,15 @@ struct kernel_arguments {
 };
 _Static_assert(offsetof(struct kernel_arguments, dynamic_lds) == 96, "clang's layout");
 
-enum { KERNEL_NOWAIT = 1 };
+enum {
+  KERNEL_NOWAIT = 1,
+  // What takes the place of dynamic LDS for which there is no room. With neither, the program
+  // stops.
+  KERNEL_FALLS_BACK_TO_NULL = 4,
+  KERNEL_FALLS_BACK_TO_DEFAULT_MEMORY = 8,
+  KERNEL_HAS_STRICT_GRID = 64, // as every bare kernel has
+  KERNEL_KNOWN_FLAGS = 1 | 4 | 8 | 64,
+};
 
 static inline struct map_arrays map_arrays_of(const struct kernel_arguments *arguments) {
   return (struct map_arrays){arguments->count,  arguments->bases, arguments->begins,

@@ -141,12 +141,13 @@ static enum status read_kernels(struct msgpack *reader, struct code_object *obje
   return STATUS_OK;
 }
 
+// The triple before the target ends in an empty field, or from LLVM 23 on in "unknown".
 static void read_target(struct msgpack *reader, struct code_object *object) {
   struct msgpack_string isa = msgpack_string(reader);
-  size_t prefix = strlen(ISA_NAME_PREFIX);
-  if (isa.length > prefix && isa.length - prefix < sizeof object->target &&
-      memcmp(isa.text, ISA_NAME_PREFIX, prefix) == 0)
-    memcpy(object->target, isa.text + prefix, isa.length - prefix);
+  const char *dash = isa.length ? memmem(isa.text, isa.length, "-gfx", strlen("-gfx")) : NULL;
+  size_t length = dash ? (size_t)(isa.text + isa.length - dash - 1) : 0;
+  if (dash && length < sizeof object->target)
+    memcpy(object->target, dash + 1, length);
 }
 
 static int compare_kernels(const void *a, const void *b) {

@@ -12,7 +12,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct offload_binary binary;
-  if (taken(offload_binary_parse(data, size, &binary))) {
+  if (taken(offload_binary_parse(data, size, size % 2, &binary))) {
     require(binary.size <= size && lies_in(binary.image, binary.image_size, data, binary.size));
     require(strlen(binary.triple) <= size && strlen(binary.arch) <= size);
   }

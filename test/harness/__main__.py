@@ -43,6 +43,7 @@ def parser() -> argparse.ArgumentParser:
     add("--passes", type=switches, default=[], help="`on`, `off` or `on,off`")
     add("--simulator", action="store_true", help="use the simulator although there is a GPU")
     add("--full", action="store_true", help="add the slow tests")
+    add("--clang-23", action="store_true", help="add test/clang-23; scripts/test installs it")
     add("--seeds", type=int, default=0, metavar="N",
         help="run each test under N seeds, in the simulator's stale-cache mode")
     add("--timeout", type=int, default=120, metavar="SECONDS", help="for each test (default: 120)")

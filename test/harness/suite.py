@@ -27,6 +27,7 @@ IMPLIED_FEATURES = {
     r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps|%clang-bin": "toolchain",
     r"%clang-19": "has-clang-19",
     r"%flang": "flang",
+    r"%offload-23": "conda-clang-23",
     r"%clang-22": "has-clang-22",
     r"%(stock|under-llvm)-19": "llvm-19 && !sanitizer",
     r"%under-llvm-22": "llvm-22 && !sanitizer",

@@ -38,6 +38,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
             names.add(f"llvm-{version}")
     if (site.build / f"test/device-libs-{variant.clang}").exists():
         names.add("other-device-libs")
+    if plan.options.clang_23 and variant.amd and variant.clang == 22:
+        names.add("conda-clang-23")
     tools = {"mpi": ["mpirun", "mpicc"], "cuda": ["ptxas"]}
     names.update(name for name in tools if all(map(shutil.which, tools[name])))
     return names
@@ -88,6 +90,10 @@ def compilers(plan: Plan, variant: Variant, cxx: bool) -> dict[str, list[str]]:
         f"-I{site.source}/test/fortran/Inputs",
     ]
     commands["flang-offload"] = [*commands["flang"], f"--offload-arch={variant.arch}"]
+    commands["offload-23"] = [
+        f"{site.source}/test/clang-23/Inputs/compile", f"{site.deps}/clang-23", str(site.build),
+        str(site.clangs[variant.clang].bin), *common, f"--offload-arch={variant.arch}",
+    ]
     commands["bare-clang"] = [site.clangs[variant.clang].path, "--no-default-config"]
     commands["cc"] = [
         site.cc, "-std=c17", "-D_GNU_SOURCE", "-O1", "-g", "-pthread", "-Wextra", *common,

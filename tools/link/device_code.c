@@ -34,12 +34,13 @@ static bool has_unlinked_section(struct contents rest) {
 static void list_images(struct contents rest, struct device_code *found) {
   for (; skip_to(&rest, OFFLOAD_BINARY_MAGIC); skip(&rest, 1)) {
     struct offload_binary binary;
-    if (offload_binary_unwrap(rest.bytes, rest.size, &binary) != STATUS_OK)
-      continue;
-    if (!binary.is_openmp)
-      found->is_not_openmp = true;
-    else if (binary.is_bitcode && *binary.arch && !words_have(&found->archs, binary.arch))
-      words_add(&found->archs, format("%s", binary.arch));
+    for (size_t i = 0; (i == 0 || i < binary.image_count) &&
+                       offload_binary_unwrap(rest.bytes, rest.size, i, &binary) == STATUS_OK;
+         i++)
+      if (!binary.is_openmp)
+        found->is_not_openmp = true;
+      else if (binary.is_bitcode && *binary.arch && !words_have(&found->archs, binary.arch))
+        words_add(&found->archs, format("%s", binary.arch));
   }
 }
 

@@ -164,6 +164,9 @@ INLINE void begin_loop(int32_t schedule, struct range all, int64_t chunk) {
   int32_t kind = schedule & SCHEDULE_KIND_MASK;
   bool is_ordered = kind >= SCHEDULE_STATIC_CHUNKED + SCHEDULE_ORDERED;
   kind -= is_ordered ? SCHEDULE_ORDERED : 0;
+  require_known_schedule(schedule & SCHEDULE_KIND_MASK,
+                         (kind >= SCHEDULE_STATIC_CHUNKED && kind <= SCHEDULE_AUTO) ||
+                             kind == SCHEDULE_STATIC_FOR_SIMD);
   if (kind == SCHEDULE_RUNTIME)
     resolve_runtime_schedule(&kind, &chunk);
   uint64_t size = kind == SCHEDULE_STATIC ? 0 : chunk > 0 ? (uint64_t)chunk : 1;

@@ -3,6 +3,7 @@
 #ifndef OMPWAVE_SCHEDULE_H
 #define OMPWAVE_SCHEDULE_H
 
+#include "core/stop.h"
 #include "target_impl.h"
 
 // The schedules as clang numbers them.
@@ -13,12 +14,23 @@ enum {
   SCHEDULE_GUIDED = 36,
   SCHEDULE_RUNTIME = 37,
   SCHEDULE_AUTO = 38,
-  SCHEDULE_ORDERED = 32, // added to any of the above
+  SCHEDULE_ORDERED = 32,         // added to any of the above
+  SCHEDULE_STATIC_FOR_SIMD = 45, // chunked
   SCHEDULE_DISTRIBUTE_CHUNKED = 91,
   SCHEDULE_DISTRIBUTE = 92,
   SCHEDULE_ACROSS_GRID = 93, // chunks go round the threads of all teams
   SCHEDULE_KIND_MASK = 0xff, // the rest are modifiers; every schedule here is monotonic
 };
+
+// A schedule is a constant of the program's, so that this leaves no code.
+INLINE void require_known_schedule(int32_t kind, bool is_known) {
+  if (is_known)
+    return;
+  char message[] = "this ompwave does not know the compiler's loop schedule 000";
+  for (char *digit = &message[sizeof message - 2]; kind; kind /= 10)
+    *digit-- = (char)('0' + kind % 10);
+  __ompwave_stop(message);
+}
 
 // Iterations `first` to `last`. A count could overflow where this does not.
 struct range {

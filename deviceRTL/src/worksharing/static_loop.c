@@ -68,6 +68,10 @@ INLINE struct share cyclic_share(struct loop loop, uint32_t index, uint32_t coun
 
 INLINE uint64_t chunk_of(int32_t schedule, int64_t chunk) {
   int32_t kind = schedule & SCHEDULE_KIND_MASK;
+  require_known_schedule(kind,
+                         kind == SCHEDULE_STATIC_CHUNKED || kind == SCHEDULE_STATIC ||
+                             kind == SCHEDULE_STATIC_FOR_SIMD ||
+                             (kind >= SCHEDULE_DISTRIBUTE_CHUNKED && kind <= SCHEDULE_ACROSS_GRID));
   if (kind == SCHEDULE_STATIC || kind == SCHEDULE_DISTRIBUTE)
     return 0;
   return chunk > 0 ? (uint64_t)chunk : 1;

@@ -122,3 +122,15 @@ EXTERN_INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
   __kmpc_impl_lds_barrier();
   return tell_team(thread_slot() == 0 && reduce_alone(records));
 }
+
+// clang 23's form, for which the host has to give each team a record.
+EXTERN_INLINE int32_t __kmpc_gpu_xteam_reduce_nowait(const struct ident *loc, void **list,
+                                                     shuffle_function *shuffle,
+                                                     void *copy_between_waves,
+                                                     record_function *copy_to_record,
+                                                     record_function *copy_from_record,
+                                                     record_function *combine_from_record) {
+  return __kmpc_nvptx_teams_reduce_nowait_v2(loc, __ompwave_launch->reduction_buffer, UINT32_MAX, 0,
+                                             list, shuffle, copy_between_waves, copy_to_record,
+                                             copy_to_record, copy_from_record, combine_from_record);
+}
