@@ -5,6 +5,7 @@
 #include "link/link.h"
 
 #include "link/kernel_module.h"
+#include "link/lds_budget.h"
 #include "link/needs.h"
 #include "support/remarks.h"
 #include "support/tidy.h"
@@ -19,7 +20,8 @@ constexpr StringLiteral STAGES[] = {
     "globalopt",
     "openmp-opt-postlink,globaldce,cgscc(argpromotion),"
     "function(instcombine<no-verify-fixpoint>,jump-threading,sroa,gvn,dse,simplifycfg),"
-    "cgscc(function-attrs,openmp-opt-cgscc),globalopt,globaldce"};
+    "cgscc(function-attrs)",
+    "cgscc(openmp-opt-cgscc),globalopt,globaldce"};
 
 // Beyond this many instructions of the program's own functions, copies would cost more than they
 // save.
@@ -42,6 +44,7 @@ static void widen_memory_effects(Module &module) {
 static void optimise(Module &module, PassBuilder &builder) {
   for (StringRef stage : STAGES) {
     widen_memory_effects(module);
+    const LdsBudget budget(module);
     ModulePassManager passes;
     cantFail(builder.parsePassPipeline(passes, stage));
     Managers managers(builder);

@@ -7,7 +7,7 @@
 // RUN: %if amdgpu %{ not %t pure 2>&1 | FileCheck %s --check-prefix=PURE %}
 // RUN: not %t at range 2>&1 | FileCheck %s --check-prefix=RANGE
 // RUN: %if full %{ %compile -O0 && %t | FileCheck %s %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 // CHECK: constructed on the device
 // CHECK: ok
 // CHECK: destroyed on the device, at 8

@@ -3,7 +3,7 @@
 // each chunk is a region of its own.
 // RUN: %compile -Wno-pass-failed && %t
 // RUN: %compile-O0-and-run
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 enum { N = 1000, TEAMS = 3, THREADS = 70 };

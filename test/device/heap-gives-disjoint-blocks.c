@@ -4,8 +4,8 @@
 // RUN: %compile-and-run
 // RUN: env LIBOMPTARGET_HEAP_SIZE=16M %t
 // RUN: %compile-O0-and-run
-// SWEEP: wave, clang
-// FULL-SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch, clang
 #include "check.h"
 
 #include <errno.h>

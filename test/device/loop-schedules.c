@@ -3,7 +3,7 @@
 // index types, back to back with nowait, and over empty, downward and near-overflow ranges.
 // RUN: %compile-and-run
 // RUN: %if full %{ %compile-O0-and-run %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 #include <limits.h>

@@ -4,8 +4,8 @@
 // RUN: FileCheck %s < device.txt
 // RUN: %compile -Wno-format -O0 && %t | diff host.txt -
 // RUN: %if full %{ %compile -Wno-format -D_FORTIFY_SOURCE=2 && %t | diff host.txt - %}
-// SWEEP: wave, clang
-// FULL-SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch, clang
 // TIDY: -Wno-format
 // CHECK: -7 42 4294967295 10 ff FF| 25
 #include "check.h"

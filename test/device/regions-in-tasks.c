@@ -3,7 +3,7 @@
 // nested in one. Each kind has a program of its own, since the optimiser looks at all of it.
 // RUN: %compile -DTASK='"omp taskloop shared(cells)"' && %t
 // RUN: %compile -DTASK='"omp task shared(cells) depend(out : others)"' && %t
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 #ifndef TASK

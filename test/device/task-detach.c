@@ -3,7 +3,7 @@
 // fulfilled. A wait that can never end is reported.
 // RUN: %compile -Wno-uninitialized && %t
 // RUN: not %t never 2>&1 | FileCheck %s
-// SWEEP: clang
+// FULL-SWEEP: clang
 // TIDY: -Wno-uninitialized
 // CHECK: ompwave: {{.*}}the only thread waits for a detached task whose event is not fulfilled
 #include "check.h"

@@ -3,8 +3,8 @@
 // RUN: %compile-and-run
 // RUN: env OMP_CANCELLATION=true %t
 // RUN: %compile-O0-and-run
-// SWEEP: wave, clang
-// FULL-SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch, clang
 #include "check.h"
 
 #pragma omp begin declare target

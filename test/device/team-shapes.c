@@ -5,8 +5,8 @@
 // RUN: %compile-O0-and-run
 // RUN: %if simulator && clang-19 %{ %under-llvm-19 %t %}
 // RUN: %if simulator && clang-22 %{ %under-llvm-22 %t %}
-// SWEEP: wave, clang
-// FULL-SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch, clang
 #include "check.h"
 
 enum { LIMIT = 130 };

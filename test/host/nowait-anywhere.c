@@ -62,7 +62,7 @@ static void among_tasks(void) {
     between_host_tasks(&cells[i]);
   for (int i = 0; i < 4; i++)
     EXPECT_EQ(cells[i], EXPECTED);
-#pragma omp parallel num_threads(2)
+#pragma omp parallel num_threads(4) // with fewer, libomp 19 can fail a wrong assertion
 #pragma omp single
 #pragma omp task shared(nested)
   count_up(&nested);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each container of C++ does in a region what it does on the host.
-// RUN: %compile -std=c++17 && %t
+// RUN: %if full %{ %compile -std=c++17 && %t %}
 // RUN: %compile -std=c++20 -O0 -D_GLIBCXX_ASSERTIONS && %t
 // RUN: %if full %{ %compile -std=c++17 -O0 && %t && %compile -std=c++20 && %t %}
 // TIMEOUT: 400

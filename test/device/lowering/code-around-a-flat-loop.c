@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `distribute parallel for` runs as a flat loop although `teams` holds more, and terms of another
 // type than a total do not keep it from being shared.
-// RUN: %compile -Wno-pass-failed %if passes %{ -Rpass=ompwave %} 2> remarks
+// REQUIRES: passes
+// RUN: %compile -Wno-pass-failed -Rpass=ompwave 2> remarks
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=2 %} %t
-// RUN: %if passes && toolchain %{ FileCheck %s < remarks %}
-// SWEEP: clang
+// RUN: %if toolchain %{ FileCheck %s < remarks %}
+// FULL-SWEEP: clang
 #include "check.h"
 
 #include <math.h>
