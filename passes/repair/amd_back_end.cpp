@@ -9,17 +9,62 @@
 
 namespace ompwave {
 
+// The same address, of which the back end cannot see where it comes from.
+static Value *hidden(IRBuilder<> &builder, Value *address) {
+  auto *type = FunctionType::get(address->getType(), address->getType(), false);
+  return builder.CreateCall(InlineAsm::get(type, "", "=v,0", false), address);
+}
+
 // LLVM 22 adds an offset to a stack variable's plain address in two steps, and drops the carry of
-// the first, which a negative offset has. It cannot if it does not see where the address comes
-// from.
+// the first, which a negative offset has.
 static void hide_stack_address(GetElementPtrInst &element) {
   Value *base = element.getPointerOperand();
   if (element.getAddressSpace() != 0 || element.hasAllConstantIndices() ||
       element.hasNoUnsignedWrap() || !isa<AllocaInst>(base->stripInBoundsConstantOffsets()))
     return;
-  auto *identity =
-      InlineAsm::get(FunctionType::get(base->getType(), base->getType(), false), "", "=v,0", false);
-  element.setOperand(0, IRBuilder<>(&element).CreateCall(identity, base));
+  IRBuilder<> builder(&element);
+  element.setOperand(0, hidden(builder, base));
+}
+
+// The variable that `address` is computed from, if the computation may leave that variable.
+static Value *variable_left_by(Value *address) {
+  SmallSetVector<Value *, 8> steps;
+  SmallVector<Value *> variables;
+  bool leaves = false;
+  steps.insert(address);
+  for (size_t i = 0; i < steps.size(); i++) {
+    if (auto *element = dyn_cast<GEPOperator>(steps[i])) {
+      leaves |= !element->isInBounds();
+      steps.insert(element->getPointerOperand());
+    } else if (isa<PHINode, SelectInst>(steps[i])) {
+      for (Value *source : cast<User>(steps[i])->operands())
+        if (source->getType() == address->getType())
+          steps.insert(source);
+    } else {
+      variables.push_back(steps[i]);
+    }
+  }
+  const bool one = variables.size() == 1 && isa<AllocaInst, GlobalVariable>(variables[0]);
+  return leaves && one ? variables[0] : nullptr;
+}
+
+// For a section a[14:13], clang points 14 elements below the private copy. An address on the stack
+// has 32 bits and wraps around there. If it is then made a plain one of 64, the index that should
+// bring it back carries into the upper half. So the variable's own address is widened instead.
+static void widen_before_leaving(AddrSpaceCastInst &widening) {
+  Value *address = widening.getPointerOperand();
+  if (!widening.getType()->isPointerTy() ||
+      widening.getDataLayout().getPointerTypeSizeInBits(address->getType()) != 32)
+    return;
+  Value *variable = variable_left_by(address);
+  if (!variable)
+    return;
+  IRBuilder<> builder(&widening);
+  Value *offset = builder.CreateSub(builder.CreatePtrToInt(address, builder.getInt32Ty()),
+                                    builder.CreatePtrToInt(variable, builder.getInt32Ty()));
+  Value *start = hidden(builder, builder.CreateAddrSpaceCast(variable, widening.getType()));
+  widening.replaceAllUsesWith(builder.CreatePtrAdd(start, offset));
+  widening.eraseFromParent();
 }
 
 static bool stack_counts_waves(const Function &function) {
@@ -112,6 +157,9 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (LLVM_VERSION_MAJOR > 19)
     drop_optnone(module);
   for (Function &function : module) {
+    for (Instruction &each : make_early_inc_range(instructions(function)))
+      if (auto *widening = dyn_cast<AddrSpaceCastInst>(&each))
+        widen_before_leaving(*widening);
     if (LLVM_VERSION_MAJOR > 19)
       repair_stack_addresses(function);
     if (!stack_counts_waves(function))

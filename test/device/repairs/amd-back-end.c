@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // At -O0, a value survives a branch that only some lanes take, and an address on the stack a
-// negative offset. At -O2, no load leaves a variable of three bytes.
+// negative offset. At -O2, no load leaves a variable of three bytes, and a function finds the
+// elements of a reduced section that starts far into its array.
 // RUN: %compile -O0 && %t
 // RUN: %offload -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
 // RUN: %compile && %t
@@ -31,9 +32,23 @@ static void reduce_three_bytes(int count) {
   EXPECT_EQ(total, 45);
 }
 
+__attribute__((noinline)) static void increment(long *count) { ++*count; }
+
+static void reduce_far_section(int count) {
+  long counts[200] = {0};
+  long *pointer = counts;
+  const int start = 19 * count;
+#pragma omp target teams distribute parallel for reduction(+ : pointer[start : 5])
+  for (int i = 0; i < count; i++)
+    increment(&pointer[start + (i % 5)]);
+  for (int i = 0; i < 200; i++)
+    EXPECT_EQ(counts[i], i >= 190 && i < 195 ? 2 : 0);
+}
+
 int main(int argc, char **argv) {
   (void)argv;
   reduce_three_bytes(argc + 9);
+  reduce_far_section(argc + 9);
 
   int marks[4][3] = {0};
 #pragma omp target teams distribute map(marks)

@@ -30,5 +30,6 @@ NOT_YET_RIGHT = {
     "firstprivate-array-with-nowait",  # the fault is in the host's code
     "lastprivate-index-of-taskloop-simd",  # clang emits no copy, for the host either
     "such-a-section-in-a-generic-kernel",  # clang's front end can crash
+    "task-reduction-of-several-rows",  # clang keeps the size in thread-local storage
     "array-reduction-of-middle-size",  # right, but one can take minutes to link
 }

@@ -40,6 +40,8 @@ def reducing(k: Kernel, place: Place, _: Body) -> Lines:
     frame, i, count = Frame(place), k.fresh("i"), k.between(1, 5)
     reductions = draw_reductions(k, frame)
     k.tag("taskgroup", "task-reduction")
+    if "section-of-several-rows" in k.tags:
+        k.tag("task-reduction-of-several-rows")
     head, inner = k.visit(place, count, i)
     return frame.around([
         omp("taskgroup", *(f"task_reduction({r.clause})" for r in reductions)),
