@@ -22,7 +22,7 @@ set(pass_sources
   link/block_bound.cpp link/kernel_module.cpp link/lds_budget.cpp link/link.cpp link/needs.cpp
   link/pinned_loads.cpp link/register_budget.cpp link/spin_loops.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
-  support/remarks.cpp support/tidy.cpp)
+  support/remarks.cpp support/tables.cpp support/tidy.cpp)
 
 foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
   set(target ompwave-passes-${version})

@@ -9,6 +9,7 @@
 #include "lower/lower.h"
 #include "repair/repairs.h"
 #include "support/openmp_ir.h"
+#include "support/tables.h"
 #include "support/tidy.h"
 
 #if LLVM_VERSION_MAJOR < 22
@@ -56,12 +57,12 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   add(steps, {finish_flang_code});
   add(steps, {repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
               keep_pointer_callers_generic, repair_tail_calls, drop_wave_copy_functions,
-              leave_bounds_open});
+              leave_bounds_open, guard_tables});
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
   add(steps, {join_kernels, repair_recursions_across_files, keep_pointer_callers_generic,
-              repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code});
+              repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code, guard_tables});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
     prepare_kernels(module, optimiser);
   }));
@@ -71,7 +72,7 @@ static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
 static void register_steps(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(start_compile);
   builder.registerOptimizerLastEPCallback([](ModulePassManager &steps, auto... /*level*/) {
-    add(steps, {repair_long_doubles, keep_function_lookup});
+    add(steps, {release_tables, repair_long_doubles, keep_function_lookup});
   });
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [&builder](ModulePassManager &steps, OptimizationLevel level) {
@@ -79,8 +80,8 @@ static void register_steps(PassBuilder &builder) {
       });
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
-        add(steps, {restore_pins, record_services, repair_function_pointers, repair_amd_back_end,
-                    budget_registers});
+        add(steps, {release_tables, restore_pins, record_services, repair_function_pointers,
+                    repair_amd_back_end, budget_registers});
       });
 }
 

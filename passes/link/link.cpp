@@ -8,6 +8,7 @@
 #include "link/lds_budget.h"
 #include "link/needs.h"
 #include "support/remarks.h"
+#include "support/tables.h"
 #include "support/tidy.h"
 
 namespace ompwave {
@@ -48,7 +49,9 @@ static void optimise(Module &module, PassBuilder &builder) {
     ModulePassManager passes;
     cantFail(builder.parsePassPipeline(passes, stage));
     Managers managers(builder);
+    guard_tables(module, managers.modules);
     passes.run(module, managers.modules);
+    release_tables(module, managers.modules);
   }
 }
 

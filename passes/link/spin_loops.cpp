@@ -188,6 +188,7 @@ static Function *tidy_copy(Function &function, const SetVector<Function *> &poll
            (polling.contains(callee) || callee->getInstructionCount() <= LARGEST_HELPER);
   });
   simplify(*copy);
+  simplify(*copy); // sees past the C++ library's assertions, which the first has removed
   return copy;
 }
 

@@ -16,6 +16,8 @@
 #include "support/reduction_call.h"
 #include "support/remarks.h"
 
+#include <llvm/IR/DebugInfo.h>
+
 namespace ompwave {
 
 using namespace PatternMatch;
@@ -95,7 +97,20 @@ void drop_wave_copy_functions(Module &module, ModuleAnalysisManager & /*analyses
   }
 }
 
+// clang 21 leaves the construct's source line on the code of the functions, which have no debug
+// scope: once they are inlined, the module is invalid. The call itself has lost that line.
+static void return_source_lines(Module &module) {
+  for (Function &function : module)
+    if (!function.getSubprogram())
+      stripDebugInfo(function);
+  for (CallInst *call : calls_of(module, ANY_REDUCE))
+    for (Instruction *before = call; before && !call->getDebugLoc(); before = before->getPrevNode())
+      call->setDebugLoc(before->getDebugLoc());
+}
+
 void repair_reduction_functions(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (LLVM_VERSION_MAJOR == 21)
+    return_source_lines(module);
   narrow_last_pieces(module);
   unalign_records(module);
   for (CallInst *call : calls_of(module, ANY_REDUCE))

@@ -3,7 +3,7 @@
 // lanes.
 // REQUIRES: passes
 // RUN: %compile-and-run
-// RUN: %compile-O0-and-run
+// RUN: %compile -O0 -D_GLIBCXX_ASSERTIONS && %t
 // SWEEP: clang
 #include "check.h"
 
