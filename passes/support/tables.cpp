@@ -15,10 +15,17 @@ namespace ompwave {
 static constexpr bool MISREADS_TABLES = LLVM_VERSION_MAJOR == 20 || LLVM_VERSION_MAJOR == 21;
 static constexpr const char *MARK = "ompwave.table";
 
+// OpenMPOpt must see into what describes kernels and constructs, or it can take minutes.
+static bool is_openmps_own(const GlobalVariable &global) {
+  const auto *record = dyn_cast<StructType>(global.getValueType());
+  return global.getName().starts_with("__omp") ||
+         (record && record->hasName() && record->getName().starts_with("struct.ident_t"));
+}
+
 static bool is_table(const GlobalVariable &global) {
   return global.hasDefinitiveInitializer() && (global.isConstant() || global.hasLocalLinkage()) &&
          isa<ConstantAggregate, ConstantDataSequential>(global.getInitializer()) &&
-         !global.getName().starts_with("llvm.");
+         !global.getName().starts_with("llvm.") && !is_openmps_own(global);
 }
 
 void guard_tables(Module &module, ModuleAnalysisManager &analyses) {

@@ -44,6 +44,7 @@ static char parse_type(const char **format) {
   const char *start = *format;
   const char *end = *start == '{' ? strchr(start, '}') : NULL;
   *format = end ? end + 1 : start + (*start != '\0');
+#pragma nounroll // else LLVM 20 and 21 misread the table: see passes/support/tables.cpp
   for (size_t i = 0; end && i < sizeof long_names / sizeof *long_names; i++)
     if (strncmp(start, long_names[i].name, *format - start) == 0)
       return long_names[i].letter;
