@@ -7,6 +7,7 @@ add_library(
   entry/api_mapping.c
   entry/api_memory.c
   entry/api_memspaces.c
+  entry/default_device.c
   entry/directives.c
   entry/interop.c
   entry/refused_entry_points.c

@@ -6,7 +6,7 @@ set(pass_sources
   plugin.cpp
   repair/address_flow.cpp repair/amd_back_end.cpp repair/atomics.cpp repair/callees.cpp repair/captured_global.cpp
   repair/communication.cpp
-  repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/long_double.cpp
+  repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/host_atomics.cpp repair/long_double.cpp
   repair/loop_steps.cpp repair/recursion.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp

@@ -81,7 +81,7 @@ static void register_steps(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
         add(steps, {release_tables, restore_pins, record_services, repair_function_pointers,
-                    repair_amd_back_end, budget_registers});
+                    repair_host_atomics, repair_amd_back_end, budget_registers});
       });
 }
 

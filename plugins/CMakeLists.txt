@@ -10,12 +10,14 @@ add_library(
   amdgpu/device.c
   amdgpu/dispatch.c
   amdgpu/hardware_queue.c
+  amdgpu/held_copy.c
   amdgpu/image.c
   amdgpu/memory.c
   amdgpu/msgpack.c
   amdgpu/queue.c
   amdgpu/register_budget.c
   amdgpu/rocr.c
+  amdgpu/scratch.c
   amdgpu/table.c
   amdgpu/target_id.c
   amdgpu/work.c

@@ -32,6 +32,7 @@ struct device_properties {
   uint64_t memory_size;
   uint64_t clock_frequency;       // of the clock that kernels read, in Hz
   bool reaches_host_memory;       // kernels can use any host address (XNACK)
+  bool limits_host_atomics;       // and not every atomic operation works there
   bool is_apu;                    // host and device have the same physical memory
   const char *host_memory_advice; // why kernels cannot use host addresses, and what to do
 };
@@ -49,7 +50,9 @@ enum memory_kind {
   MEMORY_PINNED,
   // Pinned host memory that both sides can use while a kernel runs, with system-scope fences.
   MEMORY_COHERENT,
-  MEMORY_MANAGED, // omp's "shared" memory: the driver may move it
+  // omp's "shared" memory, at one address for the host and all devices. It may lie on either side,
+  // and a kernel's atomics on it work.
+  MEMORY_MANAGED,
 };
 
 struct kernel_resources {
@@ -126,6 +129,9 @@ struct plugin {
   // user. `image_target` is null if the program has no image for this plugin.
   void (*advise_stand_in)(const char *image_target, char *advice, size_t size);
 
+  // Optional. Before `discover`, tells of an image that the program holds, for a driver that must
+  // be set up for it. `stack_size` is as in device_options.
+  void (*expect_image)(struct image_bytes image, uint64_t stack_size);
   // Opens the driver and lists its devices without starting any. A failure says why there are none.
   enum status (*discover)(int *device_count);
   const struct device_properties *(*properties)(int index);

@@ -11,8 +11,9 @@ build_packages=(cmake ninja-build g++ clang-22 clang-tools-22 lld-22 llvm-22-dev
   clang-tools-19 lld-19 llvm-19-dev rocm-device-libs libelf-dev libdw-dev)
 # Debian's HSA headers bring an old ROCr with them, which must not come before an installed ROCm's.
 [[ -e /opt/rocm/include/hsa/hsa.h ]] || build_packages+=(libhsa-runtime-dev)
-# These conflict with each other and with any other libomp, so they are unpacked, not installed.
-unpacked_packages=(libomp5-19 libomp-19-dev libomp-22-dev)
+# These conflict with each other and with any other libomp, so they are unpacked, not installed. Of
+# libhsakmt the simulator needs only the headers.
+unpacked_packages=(libomp5-19 libomp-19-dev libomp-22-dev libhsakmt-dev)
 
 fail() {
   echo "ompwave: $*" >&2

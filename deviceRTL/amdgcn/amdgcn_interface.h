@@ -16,6 +16,12 @@
 #define COMPUTE_UNIT_BITS HARDWARE_REGISTER(23, 10, 11) // HW_ID1: WGP_ID, SA_ID and SE_ID
 #endif
 
+// Each die of these chips numbers its compute units alike.
+#if defined(__gfx942__) || defined(__gfx950__) || defined(__gfx9_4_generic__)
+#define DIE_BITS HARDWARE_REGISTER(20, 0, 4) // XCC_ID
+enum { DIES = 8 };
+#endif
+
 // s_sendmsg_rtn_b64 reads the constant-rate clock with this message, from gfx11 on.
 enum { MESSAGE_GET_REALTIME = 0x83 };
 

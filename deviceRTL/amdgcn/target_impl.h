@@ -68,7 +68,12 @@ INLINE uint32_t __kmpc_impl_thread_mapping(void) { return implicit_arguments()->
 
 // A hint only: the ids are sparse, and a wave may move.
 INLINE uint32_t __kmpc_impl_compute_unit(void) {
-  return __builtin_amdgcn_s_getreg(COMPUTE_UNIT_BITS);
+  uint32_t on_die = __builtin_amdgcn_s_getreg(COMPUTE_UNIT_BITS);
+#ifdef DIE_BITS
+  return on_die * DIES + __builtin_amdgcn_s_getreg(DIE_BITS);
+#else
+  return on_die;
+#endif
 }
 
 INLINE uint32_t __kmpc_impl_lane_id(void) {

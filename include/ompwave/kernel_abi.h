@@ -127,6 +127,10 @@ _Static_assert(offsetof(struct launch_environment, group_counters) == 16,
 // The AMD plugin tells each launch its mapping in implicit_arguments.thread_mapping.
 enum { THREAD_MAPPING_UNKNOWN, THREAD_MAPPING_LANES, THREAD_MAPPING_WAVES };
 
+// A word that the passes define if a kernel has an atomic operation that the host's memory may
+// lack. The host sets it to 1 where kernels reach such memory.
+#define LIMITED_ATOMICS_SYMBOL "__ompwave_limited_atomics"
+
 // What ompwave's host tells its own device library. Any other host leaves the defaults.
 #define DEVICE_INFO_SYMBOL "__ompwave_device_info"
 struct device_info {

@@ -23,8 +23,10 @@ static struct device *devices;
 static atomic_int listed_count; // set last, so that a reader needs no lock
 static char reason[1024];
 static fault_handler *on_fault;
+static void (*before_listing)(void);
 
 void set_fault_handler(fault_handler *handler) { on_fault = handler; }
+void set_listing_hook(void (*hook)(void)) { before_listing = hook; }
 
 static void init_device(int number, const struct plugin *plugin, int index) {
   struct device *device = &devices[number];
@@ -59,6 +61,8 @@ static int discover(const struct plugin *plugin) {
 static void list_devices(void) {
   if (settings()->offload == OFFLOAD_DISABLED)
     return;
+  if (before_listing)
+    before_listing();
   int counts[PLUGIN_COUNT], total = 0;
   for (int i = 0; i < PLUGIN_COUNT; i++)
     total += counts[i] = discover(plugins[i]);

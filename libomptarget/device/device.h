@@ -52,6 +52,8 @@ const struct plugin *plugin_at(int index);
 
 // Call before any device starts. The handler's context is the `struct device`.
 void set_fault_handler(fault_handler *handler);
+// The hook is called once, before any driver is opened.
+void set_listing_hook(void (*hook)(void));
 
 // Starts the device once. If that fails, it fails again with the same message. The caller holds
 // `images_lock`.

@@ -4,6 +4,7 @@
 
 #include "common/elf_image.h"
 #include "images/offload_binary.h"
+#include "support/settings.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -121,6 +122,11 @@ static enum status fail_without_image(const struct library *library, const struc
               (int)strcspn(target, ":"), target, other);
 }
 
+static bool meets_requirements(const struct library *library, const struct device *device) {
+  return !(library->entries.requirements & REQUIRES_UNIFIED_SHARED_MEMORY) ||
+         device->properties->reaches_host_memory;
+}
+
 enum status choose_image(const struct library *library, const struct device *device,
                          struct image_bytes *bytes) {
   if (library->damage)
@@ -129,12 +135,45 @@ enum status choose_image(const struct library *library, const struct device *dev
   if (!best_fit(library, device, bytes, &has_damage))
     return has_damage ? add_context(STATUS_ERROR, "%s", library_name(library))
                       : fail_without_image(library, device);
-  if (library->entries.requirements & REQUIRES_UNIFIED_SHARED_MEMORY &&
-      !device->properties->reaches_host_memory)
+  if (!meets_requirements(library, device))
     return fail("%s requires unified_shared_memory, but device %d (%s) cannot use host memory: %s",
                 library_name(library), device->number, device->properties->target,
                 device->properties->host_memory_advice);
   return STATUS_OK;
+}
+
+static void announce_library(const struct library *library, void *unused) {
+  (void)unused;
+  for (struct cursor at = {0}; at.wrapper < library->descriptor->image_count;) {
+    struct candidate candidate;
+    if (read_candidate(library, &at, &candidate) == STATUS_OK && candidate.plugin &&
+        candidate.plugin->expect_image)
+      candidate.plugin->expect_image(candidate.bytes, settings()->stack_size);
+  }
+}
+
+void announce_images(void) { each_library(announce_library, NULL); }
+
+struct score {
+  const struct device *device;
+  int libraries;
+};
+
+static void count_if_runs(const struct library *library, void *context) {
+  struct score *score = context;
+  score->libraries += meets_requirements(library, score->device) &&
+                      best_fit(library, score->device, &(struct image_bytes){0}, &(bool){false});
+}
+
+int fittest_device(void) {
+  struct score best = {0};
+  for (int number = 0; number < device_count(); number++) {
+    struct score score = {device_at(number), 0};
+    each_library(count_if_runs, &score);
+    if (score.libraries > best.libraries)
+      best = score;
+  }
+  return best.device ? best.device->number : 0;
 }
 
 enum status fail_without_devices(void) {

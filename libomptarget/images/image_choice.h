@@ -11,6 +11,12 @@
 enum status choose_image(const struct library *library, const struct device *device,
                          struct image_bytes *bytes);
 
+// Tells the plugins of the images that are registered so far.
+void announce_images(void);
+
+// The first of the devices that can run the most of the registered libraries.
+int fittest_device(void);
+
 // Fails with what the program was built for, why there is no device, and what to do.
 enum status fail_without_devices(void);
 

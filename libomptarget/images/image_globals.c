@@ -52,6 +52,10 @@ static enum status allow_calls_out(struct image *image) {
 
 enum status globals_patch(struct image *image) {
   TRY(allow_calls_out(image));
+  uint32_t is_limited = image->device->properties->limits_host_atomics;
+  if (defines(image, LIMITED_ATOMICS_SYMBOL))
+    TRY(elf_image_write_global(&image->elf, LIMITED_ATOMICS_SYMBOL, &is_limited,
+                               sizeof is_limited));
   struct device_info info;
   if (!defines(image, DEVICE_INFO_SYMBOL))
     return STATUS_OK;

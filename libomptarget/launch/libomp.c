@@ -29,6 +29,8 @@ static void find_all(void) {
   found.submit = (submit_function *)find("__kmpc_omp_task");
   found.submit_after = (submit_after_function *)find("__kmpc_omp_task_with_deps");
   found.begin_group = (group_function *)find("__kmpc_taskgroup");
+  found.get_default_device = (int (*)(void))find("omp_get_default_device");
+  found.set_default_device = (void (*)(int))find("omp_set_default_device");
   found.may_cancel = omp_get_cancellation();
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// libomp's own forms of the functions that target_task.c wraps, and its other calls for tasks.
+// libomp's own forms of the functions that the runtime wraps, and its other calls for tasks.
 #ifndef OMPWAVE_LIBOMP_H
 #define OMPWAVE_LIBOMP_H
 
@@ -23,6 +23,8 @@ struct libomp {
   submit_function *submit;
   submit_after_function *submit_after;
   group_function *begin_group;
+  int (*get_default_device)(void);
+  void (*set_default_device)(int number);
   bool is_hidden; // from every library of the process, which all call the wrappers
   bool may_cancel;
 };

@@ -27,7 +27,7 @@ Repair repair_long_doubles, keep_function_lookup;
 Repair repair_recursions_across_files, repair_unoptimised_code;
 
 // At the end of the link.
-Repair repair_function_pointers, repair_amd_back_end;
+Repair repair_function_pointers, repair_host_atomics, repair_amd_back_end;
 
 } // namespace ompwave
 

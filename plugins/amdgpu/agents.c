@@ -136,10 +136,14 @@ static enum status read_if_known(const struct gpu *gpu, int attribute, void *val
 }
 
 static enum status read_newer_attributes(struct gpu *gpu) {
-  TRY(read_if_known(gpu, ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY, &gpu->properties.clock_frequency));
-  if (!gpu->properties.clock_frequency)
-    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.3 or later",
+  const uint64_t unknown = UINT64_MAX, usual_frequency = 100000000;
+  uint64_t frequency = unknown;
+  TRY(read_if_known(gpu, ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY, &frequency));
+  if (frequency == unknown)
+    return fail("%s is too old for the %s here: ompwave needs ROCm 5.3 or later", rocr_file(),
                 gpu->properties.target);
+  // It is 0 on AMD's functional model (HSA_MODEL_LIB), where time means nothing.
+  gpu->properties.clock_frequency = frequency ? frequency : usual_frequency;
   uint8_t memory[8] = {0};
   TRY(read_if_known(gpu, ROCR_AGENT_INFO_MEMORY_PROPERTIES, memory));
   gpu->properties.is_apu = memory[0] >> ROCR_MEMORY_PROPERTY_AGENT_IS_APU & 1;
@@ -154,7 +158,7 @@ static enum status read_memory(struct gpu *gpu) {
   TRY(find_pools(gpu->agent, &pools));
   gpu->pool = pools.coarse.handle ? pools.coarse : pools.fine;
   if (!gpu->pool.handle || !pools.lds.handle)
-    return fail("ROCr lists no memory for the %s", properties->target);
+    return fail("%s lists no memory for the %s", rocr_file(), properties->target);
   size_t memory_size = 0, lds_size = 0;
   TRY(HSA(amd_memory_pool_get_info, gpu->pool, HSA_AMD_MEMORY_POOL_INFO_SIZE, &memory_size));
   TRY(HSA(amd_memory_pool_get_info, pools.lds, HSA_AMD_MEMORY_POOL_INFO_SIZE, &lds_size));
@@ -162,6 +166,9 @@ static enum status read_memory(struct gpu *gpu) {
   properties->lds_per_team = (uint32_t)lds_size;
   char xnack = target_feature(properties->target, "xnack");
   properties->reaches_host_memory = xnack == '+';
+  // Only an APU with gfx942's design has no bus in between, and keeps floating-point atomics.
+  properties->limits_host_atomics =
+      xnack == '+' && !(properties->is_apu && target_dies(properties->target) > 1);
   properties->host_memory_advice =
       xnack ? "XNACK is off: run with HSA_XNACK=1"
             : "this chip has no XNACK (page faults on host memory), so map the data instead";
@@ -193,7 +200,7 @@ static enum status add_agents(const struct handles *all) {
       TRY(read_node(agent, &first_node));
   }
   if (!first_node.cpu.handle)
-    return fail("ROCr lists no host memory for kernel arguments");
+    return fail("%s lists no host memory for kernel arguments", rocr_file());
   for (size_t i = 0; i < gpus.count; i++)
     TRY(add_gpu((hsa_agent_t){gpus.items[i]}, first_node));
   return STATUS_OK;
@@ -207,6 +214,7 @@ enum status discover_agents(void) {
   if (agents.gpu_count > 0)
     return STATUS_OK;
   const char *visible = getenv("ROCR_VISIBLE_DEVICES");
-  return visible ? fail("ROCr lists no GPU, with ROCR_VISIBLE_DEVICES='%s'", visible)
-                 : fail("ROCr lists no GPU");
+  return visible
+             ? fail("ROCr lists no GPU, with ROCR_VISIBLE_DEVICES='%s' (%s)", visible, rocr_file())
+             : fail("ROCr lists no GPU (%s)", rocr_file());
 }

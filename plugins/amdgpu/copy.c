@@ -3,6 +3,7 @@
 #include "copy.h"
 
 #include "common/clock.h"
+#include "held_copy.h"
 #include "memory.h"
 #include "queue.h"
 
@@ -10,23 +11,14 @@
 
 enum { FILL_SEED_BYTES = 16 * 1024 };
 
-struct copy {
-  void *to;
-  hsa_agent_t to_agent;
-  const void *from;
-  hsa_agent_t from_agent;
-  size_t size;
-};
-
 // The queue must have room.
 static enum status start_copy(struct plugin_queue *queue, struct copy copy,
                               struct work_times *times) {
   struct work *previous = newest_work(queue), *work = NULL;
   TRY(begin_work(
       &(struct work_plan){.device = queue->device, .awaited[0] = previous, .times = times}, &work));
-  enum status status =
-      HSA(amd_memory_async_copy, copy.to, copy.to_agent, copy.from, copy.from_agent, copy.size,
-          previous ? 1 : 0, previous ? &previous->signal : NULL, work->signal);
+  work->copy = copy;
+  enum status status = submit_copy(work);
   if (status == STATUS_OK)
     append_work(queue, work);
   else

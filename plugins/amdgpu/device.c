@@ -4,6 +4,7 @@
 #include "device.h"
 
 #include "dispatch.h"
+#include "scratch.h"
 #include "work.h"
 
 // Never freed, because ROCr has no way to take an event handler back.
@@ -28,7 +29,10 @@ static const char *queue_error_cause(hsa_status_t status) {
     return "memory aperture violation (a wild pointer, or an overrun of LDS or of the stack, which "
            "LIBOMPTARGET_STACK_SIZE enlarges)";
   case HSA_STATUS_ERROR_OUT_OF_RESOURCES:
-    return "lack of device memory for the threads' stacks (see LIBOMPTARGET_STACK_SIZE)";
+    return scratch_is_kept()
+               ? "lack of device memory for the threads' stacks (see LIBOMPTARGET_STACK_SIZE, or "
+                 "set HSA_NO_SCRATCH_RECLAIM=0)"
+               : "lack of device memory for the threads' stacks (see LIBOMPTARGET_STACK_SIZE)";
   case HSA_STATUS_ERROR_INVALID_ALLOCATION:
     return "request for more LDS than a compute unit has";
   case ROCR_STATUS_ERROR_OUT_OF_REGISTERS:

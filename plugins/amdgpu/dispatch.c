@@ -2,10 +2,10 @@
 // Turns a launch into a kernarg block and an AQL dispatch packet, and estimates occupancy.
 #include "dispatch.h"
 
-#include "common/driver.h"
 #include "ompwave/implicit_arguments.h"
 #include "ompwave/kernel_abi.h"
 #include "queue.h"
+#include "scratch.h"
 #include "target_id.h"
 
 #include <string.h>
@@ -13,7 +13,6 @@
 
 enum {
   MAX_SCRATCH_PER_WAVE = 8387584, // what COMPUTE_TMPRING_SIZE.WAVESIZE can hold
-  SCRATCH_ALIGNMENT = 16,
   VECTOR_REGISTER_GRANULE = 8,
   MAX_BARRIERS_PER_UNIT = 16, // each team of more than one wave takes one
 };
@@ -29,15 +28,11 @@ enum status check_stack_size(const struct plugin_device *device) {
               device->options.stack_size, device->gpu->properties.target, max_scratch(device));
 }
 
-// A dynamic stack comes on top of the frames that the compiler could count, as far as there is
-// room.
+// A dynamic stack gets as much as there is room for.
 static uint32_t scratch_size(const struct plugin_kernel *kernel) {
-  const struct kernel_resources *resources = &kernel->metadata->resources;
-  if (!resources->dynamic_stack)
-    return resources->scratch_bytes;
-  uint64_t stack = kernel->device->options.stack_size;
-  uint64_t total = resources->scratch_bytes + (stack ? stack : DEFAULT_STACK_BYTES);
-  return (uint32_t)MIN(roundup(total, SCRATCH_ALIGNMENT), max_scratch(kernel->device));
+  const struct plugin_device *device = kernel->device;
+  return (uint32_t)MIN(scratch_for(&kernel->metadata->resources, device->options.stack_size),
+                       max_scratch(device));
 }
 
 uint32_t amdgpu_resident_teams(struct plugin_kernel *kernel, uint32_t threads,
@@ -144,5 +139,7 @@ enum status amdgpu_launch(struct plugin_queue *queue, const struct launch *launc
       .kernarg_address = kernarg,
   };
   struct work_plan plan = {.device = queue->device, .kernel = kernel, .times = times};
+  if (packet.private_segment_size && scratch_fits_one_queue_only())
+    move_to_first_hardware_queue(queue);
   return submit_packet(queue, (union packet){.dispatch = packet}, plan);
 }

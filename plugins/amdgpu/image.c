@@ -9,11 +9,13 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 struct plugin_image {
   struct plugin_device *device;
   struct code_object object;
+  void *relabelled;                // a copy of the bytes, if ROCr needs one as version 5
   hsa_code_object_reader_t reader; // must outlive the executable
   hsa_executable_t executable;
   struct plugin_kernel *kernels; // in the order of `object.kernels`
@@ -54,24 +56,55 @@ static enum status check_all_defined(const struct elf_image *elf) {
   return name ? fail("the code object uses '%s', which it does not define", name) : STATUS_OK;
 }
 
-static enum status load_code_object(struct plugin_image *image) {
-  hsa_status_t status = hsa.executable_load_agent_code_object(
-      image->executable, image->device->gpu->agent, image->reader, NULL, NULL);
-  if (status == HSA_STATUS_ERROR_VARIABLE_UNDEFINED)
-    TRY(check_all_defined(&image->object.elf));
-  if (status == HSA_STATUS_ERROR_INVALID_CODE_OBJECT)
-    return fail("ROCr refuses the code object; its version, %d, needs ROCm %s or later",
-                image->object.version, code_object_least_rocm(&image->object));
-  return rocr_check(status, "hsa_executable_load_agent_code_object");
+static void forget_executable(struct plugin_image *image) {
+  if (image->executable.handle)
+    hsa.executable_destroy(image->executable);
+  if (image->reader.handle)
+    hsa.code_object_reader_destroy(image->reader);
+  image->executable.handle = image->reader.handle = 0;
+}
+
+static enum status try_to_load(struct plugin_image *image, struct image_bytes bytes,
+                               hsa_status_t *answer) {
+  TRY(HSA(code_object_reader_create_from_memory, bytes.start, bytes.size, &image->reader));
+  TRY(HSA(executable_create_alt, HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
+          &image->executable));
+  *answer = hsa.executable_load_agent_code_object(image->executable, image->device->gpu->agent,
+                                                  image->reader, NULL, NULL);
+  return STATUS_OK;
+}
+
+// All that version 6 adds to version 5 is generic processors.
+static enum status try_as_version_5(struct plugin_image *image, struct image_bytes bytes,
+                                    hsa_status_t *answer) {
+  forget_executable(image);
+  image->relabelled = malloc(bytes.size);
+  if (!image->relabelled)
+    return out_of_host_memory();
+  memcpy(image->relabelled, bytes.start, bytes.size);
+  ((unsigned char *)image->relabelled)[EI_ABIVERSION]--;
+  return try_to_load(image, (struct image_bytes){image->relabelled, bytes.size}, answer);
+}
+
+static enum status load_code_object(struct plugin_image *image, struct image_bytes bytes) {
+  const struct code_object *object = &image->object;
+  hsa_status_t answer = HSA_STATUS_SUCCESS;
+  TRY(try_to_load(image, bytes, &answer));
+  if (answer == HSA_STATUS_ERROR_INVALID_CODE_OBJECT && object->version == 6 &&
+      !strstr(object->target, "generic"))
+    TRY(try_as_version_5(image, bytes, &answer));
+  if (answer == HSA_STATUS_ERROR_VARIABLE_UNDEFINED)
+    TRY(check_all_defined(&object->elf));
+  if (answer == HSA_STATUS_ERROR_INVALID_CODE_OBJECT)
+    return fail("ROCr refuses the code object; its version, %d, needs ROCm %s or later (%s)",
+                object->version, code_object_least_rocm(object), rocr_file());
+  return rocr_check(answer, "hsa_executable_load_agent_code_object");
 }
 
 static enum status load(struct plugin_image *image, struct image_bytes bytes) {
   TRY(code_object_open(&image->object, bytes));
   TRY(follow_calls(&image->object));
-  TRY(HSA(code_object_reader_create_from_memory, bytes.start, bytes.size, &image->reader));
-  TRY(HSA(executable_create_alt, HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
-          &image->executable));
-  TRY(load_code_object(image));
+  TRY(load_code_object(image, bytes));
   TRY(HSA(executable_freeze, image->executable, NULL));
   return resolve_kernels(image);
 }
@@ -91,10 +124,8 @@ enum status amdgpu_load_image(struct plugin_device *device, struct image_bytes b
 }
 
 void amdgpu_unload_image(struct plugin_image *image) {
-  if (image->executable.handle)
-    hsa.executable_destroy(image->executable);
-  if (image->reader.handle)
-    hsa.code_object_reader_destroy(image->reader);
+  forget_executable(image);
+  free(image->relabelled);
   code_object_close(&image->object);
   free(image->kernels);
   free(image);

@@ -14,7 +14,7 @@ enum status amdgpu_unpin(struct plugin_device *device, void *address);
 void *amdgpu_pinned_alias(struct plugin_device *device, const void *address, size_t size);
 bool amdgpu_can_reach(struct plugin_device *device, struct plugin_device *target);
 // From one of the host's pools, for every GPU.
-enum status allocate_host_memory(hsa_amd_memory_pool_t pool, size_t size, void **address);
+enum status allocate_for_all(hsa_amd_memory_pool_t pool, size_t size, void **address);
 // Lets the other GPUs use the allocation of `owner`'s that holds `address`.
 enum status share_with_peers(const struct gpu *owner, const void *address);
 

@@ -3,6 +3,7 @@
 #include "queue.h"
 
 #include "common/driver.h"
+#include "held_copy.h"
 #include "memory.h"
 
 #include <assert.h>
@@ -22,8 +23,8 @@ enum status amdgpu_create_queue(struct plugin_device *device, struct plugin_queu
   if (!created)
     return out_of_host_memory();
   created->device = device;
-  enum status status = allocate_host_memory(device->gpu->host.kernarg_pool, KERNARG_RING_BYTES,
-                                            (void **)&created->kernarg_ring);
+  enum status status = allocate_for_all(device->gpu->host.kernarg_pool, KERNARG_RING_BYTES,
+                                        (void **)&created->kernarg_ring);
   if (status == STATUS_OK)
     *queue = created;
   else
@@ -101,6 +102,14 @@ static struct hardware_queue *hardware_of(struct plugin_queue *queue) {
   return queue->hardware;
 }
 
+void move_to_first_hardware_queue(struct plugin_queue *queue) {
+  assert(!queue->lent);
+  if (queue->hardware)
+    return_hardware_queue(queue->hardware);
+  queue->hardware = &queue->device->hardware.queues[0];
+  queue->hardware->borrowers++;
+}
+
 // A barrier-AND packet holds back every later packet until its signals are zero. It needs no fence:
 // each kernel has its own.
 static union packet barrier_packet(void) {
@@ -118,7 +127,7 @@ enum status submit_packet(struct plugin_queue *queue, union packet packet, struc
   packet.dispatch.completion_signal = work->signal; // at the same place in every packet
   // The barrier bit awaits all earlier packets. It is cheaper than a barrier packet, but it would
   // also await the kernels of other borrowers.
-  bool bit_is_enough = previous && previous->plan.aql && hardware->borrowers == 1;
+  bool bit_is_enough = previous && previous->plan.aql == hardware->aql && hardware->borrowers == 1;
   if (bit_is_enough || queue->lent)
     packet.dispatch.header |= 1 << HSA_PACKET_HEADER_BARRIER;
   union packet packets[2] = {barrier_packet(), packet};
@@ -150,7 +159,9 @@ enum status make_room(struct plugin_queue *queue, size_t kernarg_size, void **ke
 
 enum status amdgpu_wait_queue(struct plugin_queue *queue) {
   enum status status = adopt_foreign_packets(queue);
-  // The newest work ends last, so this is the only wait; any failure shows again as it retires.
+  for (uint64_t i = queue->oldest; i < queue->next; i++)
+    hasten_copy(queue->in_flight[i % MAX_IN_FLIGHT].work);
+  // The newest work ends last, so this is the only other wait; a failure shows again as it retires.
   if (in_flight_count(queue))
     wait_for_work(newest_work(queue));
   while (in_flight_count(queue)) {

@@ -43,6 +43,7 @@ enum status amdgpu_wait_event(struct plugin_event *event);
 enum status make_room(struct plugin_queue *queue, size_t kernarg_size, void **kernarg);
 struct work *newest_work(const struct plugin_queue *queue);
 void append_work(struct plugin_queue *queue, struct work *work);
+void move_to_first_hardware_queue(struct plugin_queue *queue);
 // Sets the packet's barrier bit and its completion signal. `plan` needs no `aql` and no first
 // awaited work.
 enum status submit_packet(struct plugin_queue *queue, union packet packet, struct work_plan plan);

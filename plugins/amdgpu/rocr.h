@@ -28,6 +28,7 @@
   X(amd_profiling_get_dispatch_time)                                                               \
   X(amd_profiling_set_profiler_enabled)                                                            \
   X(amd_register_system_event_handler)                                                             \
+  X(amd_signal_async_handler)                                                                      \
   X(code_object_reader_create_from_memory)                                                         \
   X(code_object_reader_destroy)                                                                    \
   X(executable_create_alt)                                                                         \
@@ -75,8 +76,11 @@ enum {
 // The path from the folder of the binary that holds this plugin to the folder of libomptarget.so.
 extern const char *path_to_library_folder;
 
-// Opens and initialises ROCr, or the simulator if OMPWAVE_SIM asks for it. It is never shut down:
-// other libraries may use it until the process ends.
+// The file that was loaded, for messages.
+const char *rocr_file(void);
+
+// Opens and initialises ROCr, the simulator, or ROCr on the simulator, as OMPWAVE_SIM and
+// OMPWAVE_SIM_ROCR ask. It is never shut down: other libraries may use it until the process ends.
 enum status rocr_open(void);
 
 const char *rocr_status_text(hsa_status_t status);

@@ -9,6 +9,7 @@
 #include "memory.h"
 #include "queue.h"
 #include "register_budget.h"
+#include "scratch.h"
 #include "target_id.h"
 
 #include <stdio.h>
@@ -25,6 +26,7 @@ const struct plugin amdgpu_plugin = {
     .elf_machine = EM_AMDGPU,
     .interop = {.vendor_id = 1, .vendor_name = "amd", .runtime_id = 7, .runtime_name = "hsa"},
     .advise_stand_in = advise_simulator,
+    .expect_image = amdgpu_expect_image,
     .discover = amdgpu_discover,
     .properties = amdgpu_properties,
     .open_device = amdgpu_open_device,

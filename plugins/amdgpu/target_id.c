@@ -16,10 +16,12 @@ struct chip {
   const char *name;
   uint32_t wave_size;
   uint32_t vector_registers;
+  uint32_t compute_units, dies;
 };
 
 static const struct chip chips[] = {
-#define GFX_TARGET(name, wave_size, max_sm, clang, registers) {#name, wave_size, registers},
+#define GFX_TARGET(name, wave_size, max_sm, clang, registers, dies)                                \
+  {#name, wave_size, registers, max_sm, dies},
 #include "ompwave/gfx_targets.def"
 #undef GFX_TARGET
 };
@@ -46,12 +48,14 @@ static struct chip chip_of(const char *target) {
     if (strcmp(chips[i].name, name.text) == 0)
       return chips[i];
   if (fnmatch("gfx1*", name.text, 0) == 0)
-    return (struct chip){.wave_size = 32, .vector_registers = 1024};
-  return (struct chip){.wave_size = 64, .vector_registers = 256};
+    return (struct chip){.wave_size = 32, .vector_registers = 1024, 120, 1};
+  return (struct chip){.wave_size = 64, .vector_registers = 256, 120, 1};
 }
 
 uint32_t target_wave_size(const char *target) { return chip_of(target).wave_size; }
 uint32_t target_vector_registers(const char *target) { return chip_of(target).vector_registers; }
+uint32_t target_dies(const char *target) { return chip_of(target).dies; }
+uint32_t target_compute_units(const char *target) { return chip_of(target).compute_units; }
 
 char target_feature(const char *target, const char *feature) {
   size_t length = strlen(feature);

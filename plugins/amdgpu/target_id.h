@@ -15,6 +15,10 @@ uint32_t target_wave_size(const char *target);
 // The vector registers, for each lane, that the waves on one SIMD share.
 uint32_t target_vector_registers(const char *target);
 
+uint32_t target_dies(const char *target);
+// Of the largest usual product. The device itself knows better.
+uint32_t target_compute_units(const char *target);
+
 int amdgpu_image_fit(const char *image_target, const char *device_target);
 
 #endif

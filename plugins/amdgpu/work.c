@@ -85,6 +85,7 @@ static enum status begin_locked(const struct work_plan *plan, struct work **work
   *work = hold_locked(free_work);
   free_work = free_work->next_free;
   (*work)->plan = *plan;
+  (*work)->refusal = HSA_STATUS_SUCCESS;
   for (int i = 0; i < MAX_AWAITED; i++)
     hold_locked(plan->awaited[i]);
   hsa.signal_store_relaxed((*work)->signal, 1);
@@ -122,6 +123,8 @@ struct work *hold_work_in(struct work *const *slot) {
   return work;
 }
 
+struct work *hold_work(struct work *work) { return hold_work_in(&work); }
+
 void drop_work(struct work *work) { put_work_in(&work, NULL); }
 
 bool work_is_done(const struct work *work) { return hsa.signal_load_scacquire(work->signal) < 1; }
@@ -132,6 +135,7 @@ enum status wait_for_work(const struct work *work) {
   while (value > 0)
     value = hsa.signal_wait_scacquire(work->signal, HSA_SIGNAL_CONDITION_LT, 1, UINT64_MAX,
                                       HSA_WAIT_STATE_BLOCKED);
+  TRY(rocr_check(work->refusal, "hsa_amd_memory_async_copy"));
   return value == 0 ? STATUS_OK : fail("ROCr reports that a copy failed (signal value %ld)", value);
 }
 

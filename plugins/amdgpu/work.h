@@ -20,9 +20,22 @@ struct work_plan {
   struct work_times *times;
 };
 
+struct copy {
+  void *to;
+  hsa_agent_t to_agent;
+  const void *from;
+  hsa_agent_t from_agent;
+  size_t size;
+};
+
 struct work {
   hsa_signal_t signal;
   struct work_plan plan;
+  struct copy copy;
+  _Atomic bool is_held;   // see held_copy.h, whose lock guards the next two
+  struct work *next_held; // the copy behind this one, which is released with it
+  struct work *gate;      // the work at whose end this copy is released, if it is the first
+  hsa_status_t refusal;   // ROCr's answer to a copy that was held; set before the signal falls
   int holders;            // guarded by the lock in work.c, as are changes to `plan`
   struct work *next_free; // likewise
   struct work *next_made; // likewise
@@ -40,6 +53,7 @@ enum status read_work_times(const struct work *work);
 // A slot that several threads use. `hold_work_in` gives what it holds, which the caller must drop.
 void put_work_in(struct work **slot, struct work *work);
 struct work *hold_work_in(struct work *const *slot);
+struct work *hold_work(struct work *work);
 void drop_work(struct work *work);
 
 // Adds as suspects the kernels that have been free to start and have not ended, on `aql` or, if

@@ -70,20 +70,54 @@ static bool find_window(worker_state *state, uint64_t first, uint64_t last, bool
     state->windows[state->next_window++ % WINDOWS] = *found;
     return true;
   }
+  if (!machine.under_rocr || !window_find(state->gpu, first, BY_KERNEL, found)) {
+    if (!agent_shares_host_memory(state->gpu))
+      return false;
+    *found = (window){.end = UINT64_MAX, .host_visible = true, .fine_grained_host = true};
+  }
   uint64_t page = first / PAGE_BYTES;
-  if (!agent_shares_host_memory(state->gpu) || !host_page_is_usable(state, page, write))
+  if (!host_page_is_usable(state, page, write))
     return false;
   bool both = last / PAGE_BYTES > page && host_page_is_usable(state, page + 1, write);
-  *found = (window){page * PAGE_BYTES, (page + 1 + both) * PAGE_BYTES, .host_visible = true};
+  found->start = page * PAGE_BYTES;
+  found->end = MIN(found->end, (page + 1 + both) * PAGE_BYTES);
   return true;
 }
 
+// Null unless the atomic would be lost on the host's fine-grained memory.
+static const char *why_dropped(const agent *gpu, const isa_access *access) {
+  enum { GFX12_SYSTEM_SCOPE = 3 };
+  isa_atomic_family family = isa_access_atomic_family(access);
+  cache_family caches = gpu->chip->design->caches;
+  if (family == ISA_ATOMIC_FLOAT && caches <= CACHES_GFX90A)
+    return "this chip drops floating-point atomics on such memory";
+  // Later chips keep an atomic of narrower scope in their L2.
+  bool leaves_chip = caches == CACHES_GFX942 ? access->cache_bits & ISA_SC1
+                     : caches == CACHES_GFX12
+                         ? (access->cache_bits >> ISA_SCOPE_SHIFT & 3) == GFX12_SYSTEM_SCOPE
+                         : true;
+  if (family != ISA_ATOMIC_ADD_OR_SWAP && leaves_chip && !machine.apu)
+    return "PCIe carries only the integer add, exchange and compare-and-swap";
+  return NULL;
+}
+
 // The compiler may widen a load over the end of an object: to the rest of a dword, or a scalar load
-// as far as the object's alignment proves harmless.
+// as far as the object's alignment proves harmless. It widens an atomic on a byte or two likewise.
 static uint64_t readable_end(const isa_access *access, const window *object) {
-  if (access->kind != ISA_LOAD)
+  if (access->kind == ISA_STORE || (access->kind == ISA_ATOMIC && access->bytes > 4))
     return object->end;
   return roundup(object->end, access->scalar && access->bytes > 8 ? 16 : 4);
+}
+
+// The dword of an atomic on a byte or two, which a loop first loads, may begin before the object.
+static bool is_widened_backwards(worker_state *state, const isa_access *access, uint64_t address,
+                                 window *found) {
+  if (access->kind == ISA_STORE || access->bytes != 4 || address % 4)
+    return false;
+  for (uint64_t byte = address + 1; byte < address + 4; byte++)
+    if (find_window(state, byte, byte, access->kind != ISA_LOAD, found))
+      return true;
+  return false;
 }
 
 static void perform_watched(worker_state *state, const isa_access *access, unsigned lane,
@@ -103,10 +137,15 @@ static bool access_by_lane(worker_state *state, const isa_wave *wave, const isa_
     uint64_t address = access->address[lane];
     uint64_t last = address + access->bytes - 1;
     window found;
-    bool starts_inside = find_window(state, address, last, access->kind != ISA_LOAD, &found);
-    if (!starts_inside || last >= readable_end(access, &found)) {
-      state->fault = (access_fault){address, starts_inside ? found.end : address, lane,
-                                    access->bytes, access->kind};
+    bool starts_inside = find_window(state, address, last, access->kind != ISA_LOAD, &found) ||
+                         is_widened_backwards(state, access, address, &found);
+    bool fits = starts_inside && last < readable_end(access, &found);
+    const char *dropped = fits && found.fine_grained_host && access->kind == ISA_ATOMIC
+                              ? why_dropped(state->gpu, access)
+                              : NULL;
+    if (!fits || dropped) {
+      state->fault = (access_fault){
+          address, starts_inside ? found.end : address, lane, access->bytes, access->kind, dropped};
       return false;
     }
     uint8_t *storage = as_pointer(address + found.to_storage);
@@ -128,7 +167,8 @@ static bool access_memory(isa_wave *wave, const isa_access *access) {
   window found;
   if (state->watching || machine.stale_caches ||
       !find_window(state, access->lowest, last, access->kind != ISA_LOAD, &found) ||
-      last >= found.end || last < access->highest)
+      last >= found.end || last < access->highest ||
+      (found.fine_grained_host && access->kind == ISA_ATOMIC))
     return access_by_lane(state, wave, access);
   uint64_t storage[ISA_MAX_LANES];
   unsigned lane_count = ISA_MAX_LANES - (unsigned)__builtin_clzll(access->lanes);

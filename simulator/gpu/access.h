@@ -14,6 +14,7 @@ typedef struct {
   uint64_t first_bad; // the first byte of the access that is out of reach
   unsigned lane, bytes;
   isa_access_kind kind;
+  const char *dropped_because; // set for an atomic that is within reach, and would be lost
 } access_fault;
 
 // The cause of the last ISA_STOP_GLOBAL_FAULT.

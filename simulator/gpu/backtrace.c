@@ -121,7 +121,7 @@ void backtrace_add(backtrace *trace, const agent *gpu, uint64_t pc) {
   function_search function = {address, .offset = address, .name = "the code object"};
   code_object_visit_symbols(object, SHT_DYNSYM, match_function, &function);
   code_object_visit_symbols(object, SHT_SYMTAB, match_function, &function);
-  Dwarf *dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
+  Dwarf *dwarf = object->elf ? dwarf_begin_elf(object->elf, DWARF_C_READ, NULL) : NULL;
   if (write_lines(trace, dwarf, function)) {
     trace->has_lines = true;
   } else {

@@ -2,6 +2,7 @@
 // The loader: checks an ELF file against a GPU, places its segments and relocates them.
 #include "gpu/code_object.h"
 
+#include "gpu/front_end.h"
 #include "memory/regions.h"
 #include "memory/zones.h"
 
@@ -80,14 +81,9 @@ static hsa_status_t place_segments(code_object *object, size_t file_bytes) {
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   zone_release(object->base, object->bytes); // leaves zeros, at no cost for a large .bss
   for (const Elf64_Phdr *each = segments; each < segments + count; each++) {
-    if (each->p_type != PT_LOAD)
-      continue;
-    memcpy(zone_storage(object->base + each->p_vaddr), object->file + each->p_offset,
-           each->p_filesz);
-    if (each->p_flags & PF_X) {
-      object->text_start = object->base + each->p_vaddr;
-      object->text_bytes = each->p_memsz;
-    }
+    if (each->p_type == PT_LOAD)
+      memcpy(zone_storage(object->base + each->p_vaddr), object->file + each->p_offset,
+             each->p_filesz);
   }
   return HSA_STATUS_SUCCESS;
 }
@@ -176,7 +172,19 @@ static void collect_symbols(code_object *object) {
   qsort(object->symbols, object->symbol_count, sizeof(symbol), compare_symbols);
 }
 
+static void find_text(code_object *object) {
+  GElf_Phdr each;
+  for (int i = 0; gelf_getphdr(object->elf, i, &each); i++)
+    if (each.p_type == PT_LOAD && (each.p_flags & PF_X) &&
+        fits(each.p_vaddr, each.p_memsz, object->bytes)) {
+      object->text_start = object->base + each.p_vaddr;
+      object->text_bytes = each.p_memsz;
+    }
+}
+
 static hsa_status_t prepare_code(code_object *object) {
+  if (object->elf)
+    find_text(object);
   if (!object->text_bytes)
     return HSA_STATUS_SUCCESS;
   if (zone_expose_code(object->text_start, object->text_bytes))
@@ -190,11 +198,18 @@ static void destroy(code_object *object) {
     isa_code_destroy(object->code);
   if (object->text_bytes)
     zone_hide_code(object->text_start, object->text_bytes);
-  region_destroy(object->base, REGION_CODE);
+  if (!object->adopted)
+    region_destroy(object->base, REGION_CODE);
   elf_end(object->elf);
   free(object->symbols);
   free(object->file);
   free(object);
+}
+
+static void publish(code_object *object) {
+  pthread_mutex_lock(&lock);
+  LIST_INSERT_HEAD(&objects, object, link);
+  pthread_mutex_unlock(&lock);
 }
 
 hsa_status_t code_object_load(const agent *gpu, const void *file, size_t bytes,
@@ -212,14 +227,40 @@ hsa_status_t code_object_load(const agent *gpu, const void *file, size_t bytes,
     return status;
   }
   collect_symbols(object);
-  pthread_mutex_lock(&lock);
-  LIST_INSERT_HEAD(&objects, object, link);
-  pthread_mutex_unlock(&lock);
+  publish(object);
   *loaded = object;
   return HSA_STATUS_SUCCESS;
 }
 
-code_object *code_object_acquire(const agent *gpu, uint64_t address) {
+static void invent_symbols(code_object *object) {
+  object->symbol_count = object->bytes / sizeof(kernel_descriptor);
+  object->symbols = allocate(object->symbol_count * sizeof(symbol));
+  for (size_t i = 0; i < object->symbol_count; i++)
+    object->symbols[i] =
+        (symbol){"(no name)" DESCRIPTOR_SUFFIX, object->base + i * sizeof(kernel_descriptor),
+                 sizeof(kernel_descriptor), true, object};
+}
+
+code_object *code_object_adopt(const agent *gpu, uint64_t base, uint64_t bytes, char *file,
+                               size_t file_bytes) {
+  code_object *object = allocate(sizeof *object);
+  *object = (code_object){
+      gpu, base, bytes, .file = file, .adopted = true, .frozen = true, .references = 1};
+  if (file) {
+    elf_version(EV_CURRENT);
+    object->elf = elf_memory(file, file_bytes);
+    collect_symbols(object);
+  } else {
+    object->text_start = base;
+    object->text_bytes = bytes;
+    invent_symbols(object);
+  }
+  prepare_code(object); // a kernel with no code is refused
+  publish(object);
+  return object;
+}
+
+static code_object *acquire_known(const agent *gpu, uint64_t address) {
   pthread_mutex_lock(&lock);
   code_object *each;
   LIST_FOREACH(each, &objects, link) {
@@ -230,6 +271,14 @@ code_object *code_object_acquire(const agent *gpu, uint64_t address) {
   }
   pthread_mutex_unlock(&lock);
   return each;
+}
+
+code_object *code_object_acquire(const agent *gpu, uint64_t address) {
+  code_object *found = acquire_known(gpu, address);
+  if (found || !front_end->find_code)
+    return found;
+  front_end->find_code(gpu, address);
+  return acquire_known(gpu, address);
 }
 
 void code_object_release(code_object *object) {
@@ -250,6 +299,9 @@ const symbol *code_object_kernel_at(const code_object *object, uint64_t address)
 kernel_descriptor kernel_read_descriptor(const symbol *kernel) {
   kernel_descriptor descriptor;
   memcpy(&descriptor, zone_storage(kernel->address), sizeof descriptor);
+  // The hardware does not read this, and ROCr's own kernels have an older field in its place.
+  if (!kernel->object->elf)
+    descriptor.kernarg_bytes = 0;
   return descriptor;
 }
 

@@ -52,7 +52,8 @@ typedef struct code_object {
   symbol *symbols; // by address
   size_t symbol_count;
   char *file;
-  Elf *elf;
+  Elf *elf;     // null for code that came with no file
+  bool adopted; // the memory is another loader's
   _Atomic bool frozen;
   unsigned references;          // guarded by the lock in code_object.c
   LIST_ENTRY(code_object) link; // likewise
@@ -61,6 +62,10 @@ typedef struct code_object {
 // Says why, if it refuses the file.
 hsa_status_t code_object_load(const agent *gpu, const void *file, size_t bytes,
                               code_object **loaded);
+// Takes on what another loader has placed, and gives the one reference. It takes `file`, which was
+// allocated. With none, all is taken for code, and each aligned place for a kernel's descriptor.
+code_object *code_object_adopt(const agent *gpu, uint64_t base, uint64_t bytes, char *file,
+                               size_t file_bytes);
 // The code object that holds an address, or null. A running kernel keeps its own alive this way.
 code_object *code_object_acquire(const agent *gpu, uint64_t address);
 void code_object_release(code_object *object);

@@ -1,32 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The copy engine.
+// A copy engine's accesses to memory, each checked.
 #include "gpu/copy.h"
 
-#include "gpu/callbacks.h"
+#include "gpu/front_end.h"
 #include "memory/regions.h"
 #include "memory/zones.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-bool copy_is_ready(const copy *job) {
-  for (uint32_t i = 0; i < job->dependency_count; i++)
-    if (!signal_dependency_met(job->dependencies[i]))
-      return false;
-  return true;
-}
 
 // Leaves in `bad` the first address that is known to be out of reach.
 static uint8_t *reach(const agent *engine, uint64_t address, uint64_t bytes, bool write,
                       uint64_t *bad) {
   window found;
   *bad = address;
-  if (window_find(engine, address, BY_COPY, &found)) {
+  bool is_hosts = zone_of(address) == ZONE_NONE;
+  if (!is_hosts || !agent_shares_host_memory(engine)) {
+    if (!window_find(engine, address, BY_COPY, &found))
+      return NULL;
     *bad = found.end;
-    return bytes <= found.end - address ? as_pointer(address + found.to_storage) : NULL;
+    if (bytes > found.end - address)
+      return NULL;
+    if (!is_hosts)
+      return as_pointer(address + found.to_storage);
   }
-  if (zone_of(address) != ZONE_NONE || !agent_shares_host_memory(engine) ||
-      !host_page_allows(address, write))
+  *bad = address;
+  if (!host_page_allows(address, write))
     return NULL;
   *bad = address + bytes - 1;
   return host_page_allows(*bad, write) ? as_pointer(address) : NULL;
@@ -44,21 +42,17 @@ uint8_t *copy_resolve(const agent *engine, uint64_t address, uint64_t bytes, boo
   return storage;
 }
 
-void copy_perform(copy *job) {
-  uint64_t start = now_ticks();
-  const uint8_t *from = copy_resolve(job->engine, job->source, job->bytes, false);
-  uint8_t *to = from ? copy_resolve(job->engine, job->destination, job->bytes, true) : NULL;
-  if (to) {
-    memmove(to, from, job->bytes);
-    if (job->timed) {
-      job->completion->shared.start_ts = start;
-      job->completion->shared.end_ts = now_ticks();
-    }
-    job->completion->timed_copy = job->timed;
-    signal_complete(job->completion);
-  } else {
-    callbacks_raise_memory_fault(job->engine, from ? job->destination : job->source,
-                                 HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT);
-  }
-  free(job);
+uint8_t *copy_reach(const agent *engine, uint64_t address, uint64_t bytes, bool write) {
+  uint8_t *storage = copy_resolve(engine, address, bytes, write);
+  if (!storage)
+    raise_memory_fault(engine, address, HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT);
+  return storage;
+}
+
+bool copy_bytes(const agent *engine, uint64_t to, uint64_t from, uint64_t bytes) {
+  const uint8_t *source = copy_reach(engine, from, bytes, false);
+  uint8_t *destination = source ? copy_reach(engine, to, bytes, true) : NULL;
+  if (destination)
+    memmove(destination, source, bytes);
+  return destination;
 }

@@ -2,6 +2,7 @@
 // Checks a dispatch packet, and works out the shape of its launch.
 #include "gpu/dispatch.h"
 
+#include "gpu/front_end.h"
 #include "memory/regions.h"
 
 #include <errno.h>
@@ -134,16 +135,20 @@ static void write_json_text(FILE *out, const char *text, int length) {
 void dispatch_write_counts(const dispatch *launch) {
   char *line;
   size_t length;
-  FILE *out = machine.counts_file < 0 ? NULL : open_memstream(&line, &length);
+  bool is_counted = machine.counts_file >= 0 && launch->kernel->object->elf;
+  FILE *out = is_counted ? open_memstream(&line, &length) : NULL;
   if (!out)
     return;
   fputs("{\"kernel\": \"", out);
   write_json_text(out, launch->kernel->name, kernel_name_length(launch->kernel));
   fprintf(out,
           "\", \"instructions\": %" PRIu64 ", \"barriers\": %" PRIu64 ", \"atomics\": %" PRIu64
-          ", \"lds_bytes\": %u, \"vgprs\": %u, \"scratch_bytes\": %u}\n",
+          ", \"lds_bytes\": %u, \"vgprs\": %u, \"scratch_bytes\": %u",
           launch->counters.instructions, launch->counters.barriers, launch->counters.atomics,
           launch->packet.group_segment_size, launch->vgprs, launch->packet.private_segment_size);
+  if (front_end->awaits_scratch)
+    fprintf(out, ", \"scratch_requests\": %u", launch->scratch_requests);
+  fputs("}\n", out);
   fclose(out);
   if (write(machine.counts_file, line, length) < 0)
     say("OMPWAVE_SIM_COUNTS: cannot write: %s", strerror(errno));

@@ -12,6 +12,7 @@ typedef struct dispatch {
   const agent *gpu;
   hsa_kernel_dispatch_packet_t packet;
   uint64_t packet_id, packet_address, queue_address;
+  unsigned scratch_requests;
 
   const symbol *kernel;
   kernel_descriptor descriptor;

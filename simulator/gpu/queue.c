@@ -3,14 +3,17 @@
 // had not written when it published the header shows.
 #include "gpu/queue.h"
 
+#include "gpu/front_end.h"
 #include "gpu/stale_cache.h"
 #include "gpu/units.h"
 #include "memory/regions.h"
+#include "support/tsan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { POISON = 0xeb };
+enum { VENDOR_PM4 = 1, PM4_ACQUIRE_MEM = 0x58 };
 
 typedef struct {
   const char *name;
@@ -46,56 +49,18 @@ static void clear_slot(packet *slot) {
   __atomic_store_n(&slot->header, HSA_PACKET_TYPE_INVALID, __ATOMIC_RELEASE);
 }
 
-queue *queue_create(const agent *gpu, uint32_t size, hsa_queue_type32_t type) {
-  static atomic_uint_fast64_t ids;
-  signal_object *doorbell = signal_create(AMD_SIGNAL_KIND_DOORBELL, -1);
-  if (!doorbell)
-    return NULL;
-  char *memory = as_pointer(region_create((region){.bytes = PAGE_BYTES + size * sizeof(packet),
-                                                   .kind = REGION_INTERNAL,
-                                                   .owner = cpu_agent(),
-                                                   .accessible = ALL_AGENTS}));
-  if (!memory) {
-    signal_destroy(doorbell);
-    return NULL;
-  }
-  queue *created = allocate(sizeof *created);
-  *created = (queue){.shared = (amd_queue_t *)memory,
-                     .ring = (packet *)(memory + PAGE_BYTES),
-                     .size = size,
-                     .gpu = gpu,
-                     .doorbell = doorbell,
-                     .finished = allocate(size * sizeof(bool))};
-  *created->shared = (amd_queue_t){.hsa_queue = {.type = type,
-                                                 .features = HSA_QUEUE_FEATURE_KERNEL_DISPATCH,
-                                                 .base_address = created->ring,
-                                                 .doorbell_signal = signal_handle(doorbell),
-                                                 .size = size,
-                                                 .id = ids++},
-                                   .group_segment_aperture_base_hi = LDS_APERTURE,
-                                   .private_segment_aperture_base_hi = SCRATCH_APERTURE,
-                                   .max_cu_id = gpu->compute_units - 1,
-                                   .max_wave_id = gpu->chip->design->waves - 1,
-                                   .read_dispatch_id_field_base_byte_offset =
-                                       offsetof(amd_queue_t, read_dispatch_id),
-                                   .queue_properties = AMD_QUEUE_PROPERTIES_IS_PTR64};
-  doorbell->shared.queue_ptr = created->shared;
+void queue_init(queue *queue, const agent *gpu, amd_queue_t *shared) {
+  uint32_t size = shared->hsa_queue.size;
+  *queue = (struct queue){.shared = shared,
+                          .ring = shared->hsa_queue.base_address,
+                          .size = size,
+                          .gpu = gpu,
+                          .finished = allocate(size * sizeof(bool))};
   for (uint32_t i = 0; i < size; i++)
-    clear_slot(&created->ring[i]);
-  return created;
+    clear_slot(&queue->ring[i]);
 }
 
-void queue_destroy(queue *queue) {
-  signal_destroy(queue->doorbell);
-  region_destroy(as_address(queue->shared), REGION_INTERNAL);
-  free(queue->finished);
-  free(queue);
-}
-
-void queue_raise(const queue *queue, hsa_status_t status) {
-  callbacks_raise_queue_error(queue->callback, status, &queue->shared->hsa_queue,
-                              queue->callback_data);
-}
+void queue_release(queue *queue) { free(queue->finished); }
 
 static void reject(queue *queue, uint64_t id, const symbol *kernel, const refusal *refusal) {
   if (!queue_halt(queue))
@@ -104,7 +69,7 @@ static void reject(queue *queue, uint64_t id, const symbol *kernel, const refusa
       refusal->reason);
   if (kernel)
     say("  it launches kernel %.*s", kernel_name_length(kernel), kernel->name);
-  queue_raise(queue, refusal->status);
+  front_end->raise_queue_error(queue, refusal->status);
 }
 
 static packet *slot_of(const queue *queue, uint64_t id) { return &queue->ring[id % queue->size]; }
@@ -118,9 +83,6 @@ static hsa_fence_scope_t fence_scope(const packet *slot, unsigned first_bit) {
   return bit_field(slot->header, first_bit, HSA_PACKET_HEADER_WIDTH_SCACQUIRE_FENCE_SCOPE);
 }
 
-// One past the highest packet for which the doorbell has rung.
-static uint64_t rung(const queue *queue) { return (uint64_t)signal_load(queue->doorbell) + 1; }
-
 static bool is_whole(const packet *slot, const field *fields, size_t count, refusal *refusal) {
   const uint64_t poison = POISON * UINT64_C(0x0101010101010101);
   for (const field *each = fields; each < fields + count; each++)
@@ -130,7 +92,24 @@ static bool is_whole(const packet *slot, const field *fields, size_t count, refu
   return true;
 }
 
-static bool is_well_formed(const packet *slot, refusal *refusal) {
+// Of PM4's commands, the one that flushes caches is known. A loader sends it after new code.
+static bool is_cache_flush(const agent *gpu, const packet *slot) {
+  uint64_t address = (uint64_t)slot->vendor.buffer_high << 32 | (slot->vendor.buffer_low & ~3U);
+  window buffer;
+  return slot->vendor.header.AmdFormat == VENDOR_PM4 &&
+         window_find(gpu, address, BY_COPY, &buffer) &&
+         bit_field(*(uint32_t *)as_pointer(address + buffer.to_storage), 8, 8) == PM4_ACQUIRE_MEM;
+}
+
+static bool is_barrier_value(const packet *slot) {
+  return type_of(slot) == HSA_PACKET_TYPE_VENDOR_SPECIFIC &&
+         slot->vendor.header.AmdFormat == HSA_AMD_PACKET_TYPE_BARRIER_VALUE;
+}
+
+static bool is_well_formed(const agent *gpu, const packet *slot, refusal *refusal) {
+  if (is_barrier_value(slot) ||
+      (type_of(slot) == HSA_PACKET_TYPE_VENDOR_SPECIFIC && is_cache_flush(gpu, slot)))
+    return true;
   switch (type_of(slot)) {
   case HSA_PACKET_TYPE_KERNEL_DISPATCH:
     return is_whole(slot, dispatch_fields, COUNT_OF(dispatch_fields), refusal);
@@ -144,26 +123,26 @@ static bool is_well_formed(const packet *slot, refusal *refusal) {
 }
 
 // A packet belongs to the processor from the moment that its header is valid, rung or not.
-static void inspect_new_packets(queue *queue) {
+static void inspect_new_packets(queue *queue, uint64_t rung) {
   refusal refusal;
   uint64_t limit = queue->shared->read_dispatch_id + queue->size;
-  if (rung(queue) > limit) {
+  if (rung > limit) {
     refuse(&refusal, HSA_STATUS_ERROR_INVALID_PACKET_FORMAT,
            "queue overrun: the queue holds %u packets, and the read index is still %" PRIu64,
            queue->size, queue->shared->read_dispatch_id);
-    reject(queue, rung(queue) - 1, NULL, &refusal);
+    reject(queue, rung - 1, NULL, &refusal);
   }
   for (; !queue->halted && queue->inspected < limit; queue->inspected++) {
     const packet *slot = slot_of(queue, queue->inspected);
     if (type_of(slot) == HSA_PACKET_TYPE_INVALID)
       return;
-    if (!is_well_formed(slot, &refusal))
+    if (!is_well_formed(queue->gpu, slot, &refusal))
       reject(queue, queue->inspected, NULL, &refusal);
   }
 }
 
-static bool find_signal(queue *queue, uint64_t id, hsa_signal_t handle, signal_object **signal) {
-  *signal = signal_of(handle);
+static bool find_signal(queue *queue, uint64_t id, hsa_signal_t handle, amd_signal_t **signal) {
+  *signal = front_end->find_signal(queue->gpu, handle);
   if (*signal || !handle.handle)
     return true;
   refusal refusal;
@@ -176,7 +155,7 @@ static bool find_signal(queue *queue, uint64_t id, hsa_signal_t handle, signal_o
 // Kernels read their packet in the ring, so its slot is freed no earlier than this.
 static void complete(queue *queue, uint64_t id, uint64_t start_ticks) {
   const packet *slot = slot_of(queue, id);
-  signal_object *signal;
+  amd_signal_t *signal;
   if (!find_signal(queue, id, slot->dispatch.completion_signal, &signal))
     return;
   if (machine.stale_caches)
@@ -192,22 +171,30 @@ static void complete(queue *queue, uint64_t id, uint64_t start_ticks) {
   if (!signal)
     return;
   if (queue->shared->queue_properties & AMD_QUEUE_PROPERTIES_ENABLE_PROFILING) {
-    signal->shared.start_ts = start_ticks;
-    signal->shared.end_ts = now_ticks();
-    signal->timed_copy = false;
+    signal->start_ts = start_ticks;
+    signal->end_ts = now_ticks();
   }
-  signal_complete(signal);
+  front_end->complete_signal(signal);
+}
+
+static bool value_is_reached(queue *queue, const hsa_amd_barrier_value_packet_t *barrier) {
+  amd_signal_t *signal;
+  return find_signal(queue, queue->launched, barrier->signal, &signal) &&
+         (!signal || signal_satisfies(front_end->watch_signal(signal) & barrier->mask,
+                                      barrier->cond, barrier->value));
 }
 
 static bool barrier_is_open(queue *queue, const packet *slot) {
+  if (type_of(slot) == HSA_PACKET_TYPE_VENDOR_SPECIFIC)
+    return !is_barrier_value(slot) || value_is_reached(queue, &slot->barrier_value);
   unsigned waiting = 0;
   unsigned met = 0;
   for (size_t i = 0; i < COUNT_OF(slot->barrier.dep_signal); i++) {
-    signal_object *signal;
+    amd_signal_t *signal;
     if (!find_signal(queue, queue->launched, slot->barrier.dep_signal[i], &signal))
       return false;
     if (signal)
-      ++*(signal_dependency_met(signal) ? &met : &waiting);
+      ++*(front_end->watch_signal(signal) ? &waiting : &met);
   }
   return type_of(slot) == HSA_PACKET_TYPE_BARRIER_AND ? !waiting : met;
 }
@@ -221,7 +208,9 @@ static dispatch *launch_dispatch(queue *queue, uint64_t id) {
                        .packet_id = id,
                        .packet_address = as_address(slot),
                        .queue_address = as_address(queue->shared),
+                       .scratch_requests = queue->scratch_requests,
                        .start_ticks = now_ticks()};
+  queue->scratch_requests = 0;
   refusal refusal;
   if (!dispatch_prepare(launch, &refusal) || !units_can_ever_hold(launch, &refusal)) {
     reject(queue, id, launch->kernel, &refusal);
@@ -232,19 +221,31 @@ static dispatch *launch_dispatch(queue *queue, uint64_t id) {
   return launch;
 }
 
+// The packet at the head, if it may go ahead as far as the order of the queue is concerned.
+static const packet *due_packet(queue *queue) {
+  uint64_t rung = front_end->rung(queue);
+  inspect_new_packets(queue, rung);
+  if (queue->halted || queue->launched >= queue->inspected || queue->launched >= rung)
+    return NULL;
+  const packet *slot = slot_of(queue, queue->launched);
+  bool awaits_earlier = bit_field(slot->header, HSA_PACKET_HEADER_BARRIER, 1);
+  return awaits_earlier && queue->dispatches_in_flight ? NULL : slot;
+}
+
 bool queue_advance(queue *queue, dispatch **launched) {
   *launched = NULL;
-  inspect_new_packets(queue);
-  if (queue->halted || queue->launched >= queue->inspected || queue->launched >= rung(queue))
+  const packet *slot = due_packet(queue);
+  bool is_dispatch = slot && type_of(slot) == HSA_PACKET_TYPE_KERNEL_DISPATCH;
+  if (front_end->awaits_scratch && !queue->halted &&
+      front_end->awaits_scratch(queue, is_dispatch ? &slot->dispatch : NULL))
     return false;
-  const packet *slot = slot_of(queue, queue->launched);
-  if (queue->dispatches_in_flight && bit_field(slot->header, HSA_PACKET_HEADER_BARRIER, 1))
+  if (!slot || (!is_dispatch && !barrier_is_open(queue, slot)))
     return false;
-  bool is_dispatch = type_of(slot) == HSA_PACKET_TYPE_KERNEL_DISPATCH;
-  if (!is_dispatch && !barrier_is_open(queue, slot))
-    return false;
+  bool flushes = type_of(slot) == HSA_PACKET_TYPE_VENDOR_SPECIFIC && !is_barrier_value(slot);
   if (machine.stale_caches)
-    stale_cache_acquire(queue->gpu, fence_scope(slot, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE));
+    stale_cache_acquire(queue->gpu,
+                        flushes ? HSA_FENCE_SCOPE_SYSTEM
+                                : fence_scope(slot, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE));
   if (is_dispatch)
     *launched = launch_dispatch(queue, queue->launched++);
   else
@@ -252,8 +253,8 @@ bool queue_advance(queue *queue, dispatch **launched) {
   return true;
 }
 
-bool queue_awaits_header(const queue *queue) {
-  return !queue->halted && queue->inspected < rung(queue);
+bool queue_awaits_header(queue *queue) {
+  return !queue->halted && queue->inspected < front_end->rung(queue);
 }
 
 void queue_finish_dispatch(dispatch *launch) {

@@ -4,6 +4,7 @@
 
 #include "gpu/access.h"
 #include "gpu/backtrace.h"
+#include "gpu/front_end.h"
 #include "gpu/queue.h"
 #include "memory/regions.h"
 #include "memory/zones.h"
@@ -70,18 +71,32 @@ static void say_where(const workgroup *group, const wave *wave, unsigned lane, u
   advise_on_lines(write_call_stack(stderr, launch->gpu, &wave->isa, pc));
 }
 
+static void report_dropped_atomic(const workgroup *group, const wave *wave, access_fault fault) {
+  char instruction[256];
+  isa_disassemble(&wave->isa, instruction, sizeof instruction);
+  say("dropped atomic: %.*s at %#" PRIx64 ", in the host's fine-grained memory",
+      (int)strcspn(instruction, " "), instruction, fault.address);
+  say("  %s; use coarse-grained memory, or compare-and-swap", fault.dropped_because);
+  say_where(group, wave, fault.lane, wave->isa.pc);
+  front_end->raise_queue_error(group->launch->queue, HSA_STATUS_ERROR_EXCEPTION);
+}
+
 static void report_global_fault(const workgroup *group, const wave *wave) {
   const agent *gpu = group->launch->gpu;
   access_fault fault = access_last_fault();
+  if (fault.dropped_because) {
+    report_dropped_atomic(group, wave, fault);
+    return;
+  }
   diagnosis found = diagnose_access(gpu, fault.first_bad, BY_KERNEL);
   say("%s: %s of %u bytes at %#" PRIx64, found.name, verbs[fault.kind], fault.bytes, fault.address);
   say("  %#" PRIx64 " is %s", fault.first_bad, found.detail);
   say_where(group, wave, fault.lane, wave->isa.pc);
   bool read_only = zone_of(fault.first_bad) == ZONE_NONE && agent_shares_host_memory(gpu) &&
                    host_page_allows(fault.first_bad, false);
-  callbacks_raise_memory_fault(gpu, fault.first_bad,
-                               read_only ? HSA_AMD_MEMORY_FAULT_READ_ONLY
-                                         : HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT);
+  raise_memory_fault(gpu, fault.first_bad,
+                     read_only ? HSA_AMD_MEMORY_FAULT_READ_ONLY
+                               : HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT);
 }
 
 // Says what happened, and gives the queue's error.
@@ -141,7 +156,7 @@ void report_fault(const workgroup *group, const wave *wave, const isa_stop *stop
     int status = explain(&wave->isa, stop);
     say_where(group, wave, lane_to_blame(&wave->isa, stop),
               stop->reason == ISA_STOP_BAD_PC ? stop->value : wave->isa.pc);
-    queue_raise(group->launch->queue, (hsa_status_t)status);
+    front_end->raise_queue_error(group->launch->queue, (hsa_status_t)status);
   }
   pthread_mutex_unlock(&lock);
 }
@@ -151,7 +166,7 @@ void report_no_memory(const dispatch *launch) {
     return;
   say("the host has no memory left for a team of kernel %.*s", kernel_name_length(launch->kernel),
       launch->kernel->name);
-  queue_raise(launch->queue, HSA_STATUS_ERROR_OUT_OF_RESOURCES);
+  front_end->raise_queue_error(launch->queue, HSA_STATUS_ERROR_OUT_OF_RESOURCES);
 }
 
 // Waves that wait at the same place are listed once, under the lowest team.
@@ -251,7 +266,7 @@ void report_deadlock(const workgroup_list *stuck, const dispatch *crowded_out, b
   // ROCr's status for a queue whose waves cannot be preempted.
   TAILQ_FOREACH(group, stuck, link) {
     if (queue_halt(group->launch->queue))
-      queue_raise(group->launch->queue, HSA_STATUS_ERROR);
+      front_end->raise_queue_error(group->launch->queue, HSA_STATUS_ERROR);
   }
   pthread_mutex_unlock(&lock);
 }

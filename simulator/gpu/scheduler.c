@@ -4,12 +4,15 @@
 // the workers sleep, and judge whether anything can still release them.
 #include "gpu/scheduler.h"
 
+#include "gpu/front_end.h"
 #include "gpu/report.h"
 #include "gpu/shuffle.h"
 #include "gpu/slice.h"
 #include "gpu/stale_cache.h"
 #include "gpu/units.h"
 #include "gpu/workgroup_start.h"
+#include "support/event.h"
+#include "support/tsan.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -22,6 +25,8 @@ enum { SLICES_PER_ADMISSION = 8, SLICES_PER_PARKED_GROUP = 4 };
 enum { BLOCKED_HOST_SIGHTINGS = 3 };
 
 #define HEADER_POLL_NS MILLISECOND
+#define MIN_DOORBELL_POLL_NS (20 * MICROSECOND)
+#define MAX_DOORBELL_POLL_NS (2 * MILLISECOND)
 #define MIN_STALL_POLL_NS (50 * MICROSECOND)
 #define MAX_STALL_POLL_NS (50 * MILLISECOND)
 // How long a stall lasts before it is a deadlock: with the whole host waiting, and otherwise.
@@ -30,9 +35,9 @@ enum { BLOCKED_HOST_SIGHTINGS = 3 };
 
 // Guards all below.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t halted_dispatch_ended = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t job_ended = PTHREAD_COND_INITIALIZER; // a halted dispatch, or a copy
 static LIST_HEAD(, queue) queues;
-static TAILQ_HEAD(, copy) copies = TAILQ_HEAD_INITIALIZER(copies);
+static LIST_HEAD(, copy_engine) engines;
 // Those with workgroups yet to start.
 static TAILQ_HEAD(, dispatch) waiting = TAILQ_HEAD_INITIALIZER(waiting);
 static workgroup_list runnable = TAILQ_HEAD_INITIALIZER(runnable);
@@ -44,6 +49,8 @@ static uint64_t progress_since_unparking;
 static uint64_t stalled_since, unpark_at; // the first is 0 unless all are stuck
 
 static unsigned host_seen_blocked; // times, in this stall
+static uint64_t idle_since;        // 0 unless the workers have found nothing to do
+static bool has_poller;
 
 static void *work(void *unused);
 
@@ -81,7 +88,7 @@ static void finish_if_over(dispatch *launch) {
   if (launch->groups_resident || launch->groups_started < launch->group_count)
     return;
   if (launch->queue->halted)
-    pthread_cond_broadcast(&halted_dispatch_ended);
+    pthread_cond_broadcast(&job_ended);
   queue_finish_dispatch(launch);
 }
 
@@ -110,9 +117,19 @@ static void advance_queues(void) {
   drop_halted_dispatches();
 }
 
+static copy_engine *ready_engine(void) {
+  copy_engine *each;
+  LIST_FOREACH(each, &engines, link) {
+    if (!each->busy && each->is_ready(each))
+      break;
+  }
+  return each;
+}
+
 static void begin_job(void) {
   workers_busy++;
-  bool more = runnable_count || !TAILQ_EMPTY(&waiting) || !TAILQ_EMPTY(&copies);
+  idle_since = 0;
+  bool more = runnable_count || !TAILQ_EMPTY(&waiting) || ready_engine();
   bool wake = more && workers_busy < worker_count;
   if (more && !wake)
     add_worker();
@@ -127,17 +144,15 @@ static void end_job(void) {
 }
 
 static bool make_a_copy(void) {
-  copy *job;
-  TAILQ_FOREACH(job, &copies, link) {
-    if (copy_is_ready(job))
-      break;
-  }
-  if (!job)
+  copy_engine *engine = ready_engine();
+  if (!engine)
     return false;
-  TAILQ_REMOVE(&copies, job, link);
+  engine->busy = true;
   begin_job();
-  copy_perform(job);
+  engine->advance(engine);
   end_job();
+  engine->busy = false;
+  pthread_cond_broadcast(&job_ended);
   note_progress();
   return true;
 }
@@ -269,19 +284,32 @@ static uint64_t tend_parked_groups(void) {
   return 0;
 }
 
+// The longer nothing has happened, the less often.
+static uint64_t doorbell_poll_interval(void) {
+  uint64_t now = now_ns();
+  if (!idle_since)
+    idle_since = now;
+  return MIN(MAX((now - idle_since) / 8, MIN_DOORBELL_POLL_NS), MAX_DOORBELL_POLL_NS);
+}
+
 static void rest(uint32_t sample) {
   // The last worker to run out of work keeps the watch.
   uint64_t timeout = parked_count && !workers_busy ? tend_parked_groups() : FOREVER;
-  const queue *each;
+  queue *each;
   LIST_FOREACH(each, &queues, link) {
     if (queue_awaits_header(each))
       timeout = MIN(timeout, HEADER_POLL_NS);
   }
   if (!timeout)
     return;
+  bool polls = front_end->needs_polling && !has_poller;
+  if (polls)
+    timeout = MIN(timeout, doorbell_poll_interval());
+  has_poller |= polls;
   pthread_mutex_unlock(&lock);
   event_wait(EVENT_WORK, sample, timeout);
   pthread_mutex_lock(&lock);
+  has_poller &= !polls;
 }
 
 static void *work(void *unused) {
@@ -327,7 +355,7 @@ static void stop(queue *stopped) {
   while (stopped->dispatches_in_flight) {
     note_progress();
     event_notify_one(EVENT_WORK);
-    pthread_cond_wait(&halted_dispatch_ended, &lock);
+    pthread_cond_wait(&job_ended, &lock);
   }
 }
 
@@ -351,11 +379,19 @@ void scheduler_stop_all_queues(void) {
   pthread_mutex_unlock(&lock);
 }
 
-void scheduler_add_copy(copy *job) {
+void scheduler_add_engine(copy_engine *added) {
   pthread_mutex_lock(&lock);
-  TAILQ_INSERT_TAIL(&copies, job, link);
-  if (workers_busy == worker_count)
-    add_worker();
+  LIST_INSERT_HEAD(&engines, added, link);
+  add_worker();
   pthread_mutex_unlock(&lock);
-  event_notify_one(EVENT_WORK);
 }
+
+void scheduler_remove_engine(copy_engine *removed) {
+  pthread_mutex_lock(&lock);
+  while (removed->busy)
+    pthread_cond_wait(&job_ended, &lock);
+  LIST_REMOVE(removed, link);
+  pthread_mutex_unlock(&lock);
+}
+
+void scheduler_wake(void) { event_notify_one(EVENT_WORK); }

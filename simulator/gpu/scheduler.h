@@ -15,6 +15,10 @@ void scheduler_stop_queue(queue *stopped);
 void scheduler_remove_queue(queue *removed);
 void scheduler_stop_all_queues(void);
 
-void scheduler_add_copy(copy *job);
+void scheduler_add_engine(copy_engine *added);
+// Waits until it is not busy.
+void scheduler_remove_engine(copy_engine *removed);
+// Has a worker look for work now.
+void scheduler_wake(void);
 
 #endif

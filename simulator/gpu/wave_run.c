@@ -2,6 +2,7 @@
 // Runs a wave, and acts on what stops it.
 #include "gpu/wave_run.h"
 
+#include "gpu/front_end.h"
 #include "gpu/queue.h"
 #include "gpu/report.h"
 
@@ -43,7 +44,7 @@ static bool carry_on(workgroup *group, wave *wave, const isa_stop *stop) {
     group->spin.age += SLEEP_WEIGHT;
     return true;
   case ISA_STOP_INTERRUPT:
-    signals_interrupt();
+    front_end->interrupt();
     return true;
   case ISA_STOP_BARRIER:
     wave->state = WAVE_AT_BARRIER;

@@ -207,7 +207,8 @@ workgroup *workgroup_create(dispatch *launch, uint64_t number, unsigned unit) {
                        .mode = initial_mode(launch),
                        .lane_count = launch->lanes,
                        .lds = block + lds_at,
-                       .lds_bytes = launch->packet.group_segment_size,
+                       // An atomic on the last byte is widened to its dword.
+                       .lds_bytes = roundup(launch->packet.group_segment_size, 4),
                        .scratch = block + scratch_at + i * wave_scratch,
                        .scratch_bytes_per_lane = launch->scratch_bytes_per_lane,
                        .code = launch->kernel->object->code,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: locking host memory, facts about pointers, copies and fills.
-#include "gpu/scheduler.h"
+#include "gpu/copy.h"
 #include "hsa/api.h"
+#include "hsa/copy_rings.h"
 #include "memory/regions.h"
 #include "memory/zones.h"
 
@@ -143,8 +144,7 @@ hsa_status_t hsa_amd_memory_async_copy(void *dst, hsa_agent_t dst_agent, const v
   if (!size)
     return HSA_STATUS_SUCCESS;
   copy *job = allocate(sizeof *job + num_dep_signals * sizeof(signal_object *));
-  *job = (copy){.engine = from->chip ? from : to,
-                .destination = as_address(dst),
+  *job = (copy){.destination = as_address(dst),
                 .source = as_address(src),
                 .bytes = size,
                 .timed = time_copies,
@@ -152,7 +152,7 @@ hsa_status_t hsa_amd_memory_async_copy(void *dst, hsa_agent_t dst_agent, const v
                 .dependency_count = num_dep_signals};
   for (uint32_t i = 0; i < num_dep_signals; i++)
     job->dependencies[i] = signal_of(dep_signals[i]);
-  scheduler_add_copy(job);
+  copy_rings_add(to, from, job);
   return HSA_STATUS_SUCCESS;
 }
 

@@ -81,11 +81,10 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t memory_pool,
   }
 }
 
-// As on a card whose memory is not all behind its PCI BAR, the host cannot map device memory.
 static hsa_amd_memory_pool_access_t access_to(pool pool, const agent *agent) {
   if (agent == pool.owner)
     return HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT;
-  if (pool.kind == POOL_LDS || (!agent->chip && !machine.apu))
+  if (pool.kind == POOL_LDS || (!agent->chip && !agent_shows_its_memory(pool.owner)))
     return HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
   return HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT;
 }
@@ -147,7 +146,7 @@ hsa_status_t hsa_amd_agents_allow_access(uint32_t num_agents, const hsa_agent_t 
   REQUIRE(agents_to_set(agents, num_agents, &allowed), INVALID_AGENT);
   region found;
   REQUIRE(region_find(as_address(ptr), &found) && found.kind == REGION_POOL, INVALID_ALLOCATION);
-  if ((allowed & agent_bit(cpu_agent())) && found.owner->chip && !machine.apu) {
+  if ((allowed & agent_bit(cpu_agent())) && !agent_shows_its_memory(found.owner)) {
     say("hsa_amd_agents_allow_access: the CPU may never access the device memory at %p", ptr);
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }

@@ -2,6 +2,8 @@
 // HSA: starting and ending, facts about the system, and the words for each status.
 #include "gpu/scheduler.h"
 #include "hsa/api.h"
+#include "hsa/callbacks.h"
+#include "hsa/queues.h"
 #include "memory/zones.h"
 
 #include <pthread.h>
@@ -14,7 +16,10 @@ bool runtime_is_open(void) { return open_count > 0; }
 
 hsa_status_t hsa_init(void) {
   pthread_mutex_lock(&lock);
-  configured = configured || (machine_configure() && zones_reserve());
+  if (!configured) {
+    front_end = &hsa_front_end;
+    configured = machine_configure(false) && zones_reserve();
+  }
   bool opened = configured;
   open_count += opened;
   pthread_mutex_unlock(&lock);
@@ -30,13 +35,6 @@ hsa_status_t hsa_shut_down(void) {
   }
   pthread_mutex_unlock(&lock);
   return was_open ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_NOT_INITIALIZED;
-}
-
-static bool every_gpu_has_xnack(void) {
-  bool all = machine.agent_count > 1;
-  for (unsigned node = 1; node < machine.agent_count; node++)
-    all &= machine.agents[node].xnack;
-  return all;
 }
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void *value) {
@@ -64,7 +62,7 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t attribute, void *value) {
     return ANSWER(value, bool, true);
   case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
   case SYSTEM_INFO_XNACK_ENABLED:
-    return ANSWER(value, bool, every_gpu_has_xnack());
+    return ANSWER(value, bool, machine_has_xnack());
   default:
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: signals. Every operation is sequentially consistent, whatever order its name asks for.
-#include "gpu/signals.h"
-#include "gpu/callbacks.h"
 #include "hsa/api.h"
+#include "hsa/callbacks.h"
+#include "hsa/signal_objects.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -71,6 +71,15 @@ void isa_access_perform(const isa_access *access);
 void isa_access_perform_lane(const isa_access *access, unsigned lane, void *memory);
 
 typedef enum {
+  ISA_ATOMIC_ADD_OR_SWAP,
+  ISA_ATOMIC_OTHER_INTEGER,
+  ISA_ATOMIC_FLOAT
+} isa_atomic_family;
+
+// Compare-and-swap counts as a swap.
+isa_atomic_family isa_access_atomic_family(const isa_access *access);
+
+typedef enum {
   ISA_WAIT_VECTOR_MEMORY, // s_waitcnt vmcnt(0), or its like for loads or stores on later chips
   ISA_INVALIDATE_SCALAR,  // s_dcache_inv
   ISA_INVALIDATE_L1,      // buffer_wbinvl1, buffer_wbinvl1_vol, buffer_gl0_inv, buffer_gl1_inv

@@ -158,3 +158,20 @@ void isa_access_perform(const isa_access *access) {
 void isa_access_perform_lane(const isa_access *access, unsigned lane, void *memory) {
   isa_transfer_lane(access->transfer, lane, memory);
 }
+
+isa_atomic_family isa_access_atomic_family(const isa_access *access) {
+  switch (access->transfer->shape.atomic) {
+  case OP_add:
+  case OP_exchange:
+  case OP_compare_exchange:
+    return ISA_ATOMIC_ADD_OR_SWAP;
+  case OP_fadd:
+  case OP_fmin:
+  case OP_fmax:
+  case OP_add_f16_pair:
+  case OP_add_bf16_pair:
+    return ISA_ATOMIC_FLOAT;
+  default:
+    return ISA_ATOMIC_OTHER_INTEGER;
+  }
+}

@@ -149,7 +149,7 @@ static void add_gpu(const agent *gpu) {
 // As in ROCr, the list ends at the first entry that is wrong or repeated.
 static void add_visible_gpus(const agent *gpus, unsigned count) {
   machine.agent_count = 1;
-  if (!getenv("ROCR_VISIBLE_DEVICES")) {
+  if (machine.under_rocr || !getenv("ROCR_VISIBLE_DEVICES")) {
     for (unsigned i = 0; i < count; i++)
       add_gpu(&gpus[i]);
     return;
@@ -177,7 +177,15 @@ static bool open_counts_file(void) {
   return machine.counts_file >= 0;
 }
 
-bool machine_configure(void) {
+bool machine_has_xnack(void) {
+  bool all = machine.agent_count > 1;
+  for (unsigned node = 1; node < machine.agent_count; node++)
+    all &= machine.agents[node].xnack;
+  return all;
+}
+
+bool machine_configure(bool under_rocr) {
+  machine.under_rocr = under_rocr;
   agent gpus[MAX_GPUS];
   unsigned count;
   if (!read_gpus(gpus, &count) || !read_switch("OMPWAVE_SIM_APU", &machine.apu) ||
@@ -185,5 +193,10 @@ bool machine_configure(void) {
       !read_number("OMPWAVE_SIM_SEED", 0, UINT64_MAX, &machine.seeded, &machine.seed))
     return false;
   add_visible_gpus(gpus, count);
+  for (unsigned node = 1; node < machine.agent_count && under_rocr && !machine_has_xnack();
+       node++) {
+    machine.agents[node].xnack = false;
+    name_target(&machine.agents[node]);
+  }
   return open_counts_file();
 }

@@ -38,6 +38,7 @@ typedef struct {
 extern struct machine {
   agent agents[1 + MAX_GPUS];
   unsigned agent_count;
+  bool under_rocr; // AMD's runtime lies above, and this is its kernel driver
   bool apu;
   bool stale_caches;
   bool seeded;
@@ -45,8 +46,11 @@ extern struct machine {
   int counts_file; // or -1
 } machine;
 
-// False, after a message, if a variable is wrong.
-bool machine_configure(void);
+// False, after a message, if a variable is wrong. ROCr applies ROCR_VISIBLE_DEVICES itself, and
+// has one XNACK mode for all GPUs.
+bool machine_configure(bool under_rocr);
+// Whether it is on for every GPU.
+bool machine_has_xnack(void);
 
 static inline const agent *cpu_agent(void) { return &machine.agents[0]; }
 static inline agent_set agent_bit(const agent *agent) { return UINT64_C(1) << agent->node; }
@@ -64,6 +68,12 @@ static inline const agent *agent_of(hsa_agent_t handle) {
 // Whether it reaches all of the host's memory, mapped for it or not.
 static inline bool agent_shares_host_memory(const agent *agent) {
   return !agent->chip || agent->xnack || machine.apu;
+}
+
+// Whether the host can be given the GPU's own memory. Cards that run with XNACK have all of it
+// behind their PCI BAR. For the rest it stays hidden, so that the host faults on a device pointer.
+static inline bool agent_shows_its_memory(const agent *agent) {
+  return agent_shares_host_memory(agent);
 }
 
 #endif

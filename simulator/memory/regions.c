@@ -31,8 +31,6 @@ typedef struct map_entry {
   TAILQ_ENTRY(map_entry) link; // in `freed_entries` or `locks`
 } entry;
 
-atomic_uint_fast64_t window_epoch;
-
 // Guards all below.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *entries;
@@ -127,7 +125,7 @@ static bool place_storage(region *wanted) {
   uint64_t bytes = roundup(wanted->bytes, PAGE_BYTES);
   if (memory_used[owner->node] + bytes > memory_capacity(owner))
     return false;
-  wanted->start = find_room(owner->chip && !machine.apu ? ZONE_HIDDEN : ZONE_VISIBLE, bytes);
+  wanted->start = find_room(agent_shows_its_memory(owner) ? ZONE_VISIBLE : ZONE_HIDDEN, bytes);
   if (!wanted->start || !zone_commit(wanted->start, bytes))
     return false;
   wanted->storage = zone_storage(wanted->start);
@@ -265,6 +263,8 @@ static bool may_access(const agent *agent, const region *region) {
 }
 
 bool window_find(const agent *agent, uint64_t address, accessor by, window *found) {
+  if (zone_of(address) == ZONE_NONE)
+    return host_range_find(agent, address, found);
   pthread_mutex_lock(&lock);
   const entry *holder = live_entry(address);
   const span *range = holder && may_access(agent, &holder->region) ? &holder->span : NULL;
@@ -273,9 +273,14 @@ bool window_find(const agent *agent, uint64_t address, accessor by, window *foun
   bool allowed = range && !range->freed;
   if (allowed) {
     const region *region = &holder->region;
-    *found = (window){range->start, range->end, as_address(region->storage) - region->start,
+    *found = (window){range->start,
+                      range->end,
+                      as_address(region->storage) - region->start,
                       .host_visible = !region->owner->chip || machine.apu,
-                      .device_memory = region->owner->chip && !machine.apu};
+                      .device_memory = region->owner->chip && !machine.apu,
+                      .fine_grained_host =
+                          !region->owner->chip &&
+                          !(region->pool_flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED)};
   }
   pthread_mutex_unlock(&lock);
   return allowed;

@@ -3,9 +3,7 @@
 #ifndef SIMULATOR_REGIONS_H
 #define SIMULATOR_REGIONS_H
 
-#include "machine/machine.h"
-
-#include <stdatomic.h>
+#include "memory/host_ranges.h"
 
 typedef enum {
   REGION_POOL,     // from a memory pool
@@ -21,6 +19,7 @@ typedef struct {
   const agent *owner;
   agent_set accessible;
   uint32_t pool_flags;
+  uint32_t driver_flags; // the HsaMemFlags with which ROCr asked for it
   void *user_data;
 } region;
 
@@ -45,20 +44,10 @@ uint64_t memory_available(const agent *owner);
 void region_register_range(uint64_t start, uint64_t bytes);
 void region_deregister_range(uint64_t start);
 
-// Addresses that an agent may touch, all in one allocation.
-typedef struct {
-  uint64_t start, end;
-  uint64_t to_storage; // added to an address
-  bool host_visible;
-  bool device_memory;
-} window;
-
 typedef enum { BY_KERNEL, BY_COPY } accessor;
 
 // False if the address is in no allocation that the agent may touch.
 bool window_find(const agent *agent, uint64_t address, accessor by, window *found);
-// Changes whenever a window may have shrunk.
-extern atomic_uint_fast64_t window_epoch;
 
 // Why an access is refused: a few words for the kind of fault, and where the address lies.
 typedef struct {

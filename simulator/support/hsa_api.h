@@ -24,6 +24,20 @@ enum {
   POOL_INFO_RUNTIME_ALLOC_REC_GRANULE = 18,
 };
 
+static inline bool signal_satisfies(hsa_signal_value_t value, hsa_signal_condition_t condition,
+                                    hsa_signal_value_t compare) {
+  switch (condition) {
+  case HSA_SIGNAL_CONDITION_EQ:
+    return value == compare;
+  case HSA_SIGNAL_CONDITION_NE:
+    return value != compare;
+  case HSA_SIGNAL_CONDITION_LT:
+    return value < compare;
+  default:
+    return value >= compare;
+  }
+}
+
 // Stores the answer to a get_info call, whose `value` need not be aligned.
 #define ANSWER(value, type, ...)                                                                   \
   (memcpy(value, &(type){__VA_ARGS__}, sizeof(type)), HSA_STATUS_SUCCESS)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Signals. They lie in memory that every agent can reach, in AMD's layout, so kernels can use them.
-#ifndef SIMULATOR_SIGNALS_H
-#define SIMULATOR_SIGNALS_H
+#ifndef SIMULATOR_SIGNAL_OBJECTS_H
+#define SIMULATOR_SIGNAL_OBJECTS_H
 
 #include "support/event.h"
 #include "support/hsa_api.h"
@@ -38,14 +38,12 @@ static inline hsa_signal_value_t signal_load(const signal_object *signal) {
   return value;
 }
 
-bool signal_satisfies(hsa_signal_value_t value, hsa_signal_condition_t condition,
-                      hsa_signal_value_t compare);
 hsa_signal_value_t signal_wait(signal_object *signal, hsa_signal_condition_t condition,
                                hsa_signal_value_t compare, uint64_t timeout_ns);
 // Loads the value, and has its next change notify EVENT_WATCHED.
 hsa_signal_value_t signal_watch(signal_object *signal);
-// Whether it is zero. If not, its next change wakes a worker.
-bool signal_dependency_met(signal_object *signal);
+// Loads the value, and has its next change wake a worker.
+hsa_signal_value_t signal_await_on_gpu(signal_object *signal);
 
 // To be called after the host changes the value.
 void signal_changed(signal_object *signal);

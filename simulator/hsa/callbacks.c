@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The thread that calls the client back.
-#include "gpu/callbacks.h"
+#include "hsa/callbacks.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -182,11 +182,9 @@ static void deliver_memory_fault(void *argument) {
   }
 }
 
-// The hardware knows the page of a fault, not its byte.
-void callbacks_raise_memory_fault(const agent *gpu, uint64_t address, uint32_t reasons) {
+void callbacks_raise_memory_fault(const agent *gpu, uint64_t page, uint32_t reasons) {
   hsa_amd_event_t *fault = allocate(sizeof *fault);
-  *fault = (hsa_amd_event_t){
-      .event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT,
-      .memory_fault = {agent_handle(gpu), address - address % PAGE_BYTES, reasons}};
+  *fault = (hsa_amd_event_t){.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT,
+                             .memory_fault = {agent_handle(gpu), page, reasons}};
   callbacks_add_function(deliver_memory_fault, fault);
 }

@@ -4,7 +4,7 @@
 #ifndef SIMULATOR_CALLBACKS_H
 #define SIMULATOR_CALLBACKS_H
 
-#include "gpu/signals.h"
+#include "hsa/signal_objects.h"
 #include "machine/machine.h"
 
 typedef void (*queue_error_callback)(hsa_status_t status, hsa_queue_t *source, void *data);
@@ -20,6 +20,6 @@ void callbacks_forget_system_handlers(void);
 // Both abort the process if the client has no callback that takes the error.
 void callbacks_raise_queue_error(queue_error_callback callback, hsa_status_t status,
                                  hsa_queue_t *source, void *data);
-void callbacks_raise_memory_fault(const agent *gpu, uint64_t address, uint32_t reasons);
+void callbacks_raise_memory_fault(const agent *gpu, uint64_t page, uint32_t reasons);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Signals, and who is woken when one changes.
-#include "gpu/signals.h"
+#include "hsa/signal_objects.h"
 
 #include "memory/regions.h"
 #include "memory/zones.h"
@@ -61,20 +61,6 @@ static event event_of(const signal_object *signal) {
          as_address(signal) / sizeof *signal % (EVENT_COUNT - EVENT_FIRST_SIGNAL);
 }
 
-bool signal_satisfies(hsa_signal_value_t value, hsa_signal_condition_t condition,
-                      hsa_signal_value_t compare) {
-  switch (condition) {
-  case HSA_SIGNAL_CONDITION_EQ:
-    return value == compare;
-  case HSA_SIGNAL_CONDITION_NE:
-    return value != compare;
-  case HSA_SIGNAL_CONDITION_LT:
-    return value < compare;
-  default:
-    return value >= compare;
-  }
-}
-
 hsa_signal_value_t signal_wait(signal_object *signal, hsa_signal_condition_t condition,
                                hsa_signal_value_t compare, uint64_t timeout_ns) {
   for (uint64_t start = now_ns(), waited = 0;; waited = now_ns() - start) {
@@ -91,11 +77,9 @@ hsa_signal_value_t signal_watch(signal_object *signal) {
   return signal_load(signal);
 }
 
-bool signal_dependency_met(signal_object *signal) {
-  if (!signal_load(signal))
-    return true;
+hsa_signal_value_t signal_await_on_gpu(signal_object *signal) {
   signal->wakes_workers = true;
-  return !signal_load(signal);
+  return signal_load(signal);
 }
 
 static void wake_host(signal_object *signal) {
