@@ -132,8 +132,10 @@ static uint64_t requirements_in(const struct elf_image *elf, const char *section
   return requirements;
 }
 
+// clang 20 has the new layout under the old name.
 static bool requires_shared_memory(const struct elf_image *elf) {
   return (requirements_in(elf, "omp_offloading_entries", CLANG_19_ENTRY_BYTES) |
+          requirements_in(elf, "omp_offloading_entries", CLANG_20_ENTRY_BYTES) |
           requirements_in(elf, "llvm_offload_entries", CLANG_20_ENTRY_BYTES)) &
          REQUIRES_UNIFIED_SHARED_MEMORY;
 }

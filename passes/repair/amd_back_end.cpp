@@ -67,6 +67,14 @@ static void widen_before_leaving(AddrSpaceCastInst &widening) {
   widening.eraseFromParent();
 }
 
+// clang 21 widens the address of a returned object and narrows it again. Without optimisation, the
+// back end computes that address between the narrowing's test for null and the use of its outcome.
+static void skip_round_trip(AddrSpaceCastInst &narrowing) {
+  auto *widening = dyn_cast<AddrSpaceCastInst>(narrowing.getPointerOperand());
+  if (widening && widening->getPointerOperand()->getType() == narrowing.getType())
+    narrowing.replaceAllUsesWith(widening->getPointerOperand());
+}
+
 static bool stack_counts_waves(const Function &function) {
   const StringRef chip = function.getFnAttribute("target-cpu").getValueAsString();
   return chip.starts_with("gfx90") || chip.starts_with("gfx10") || chip == "gfx9-generic";
@@ -157,6 +165,10 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (LLVM_VERSION_MAJOR > 19)
     drop_optnone(module);
   for (Function &function : module) {
+    for (Instruction &each : instructions(function))
+      if (auto *narrowing = dyn_cast<AddrSpaceCastInst>(&each);
+          narrowing && LLVM_VERSION_MAJOR == 21)
+        skip_round_trip(*narrowing);
     for (Instruction &each : make_early_inc_range(instructions(function)))
       if (auto *widening = dyn_cast<AddrSpaceCastInst>(&each))
         widen_before_leaving(*widening);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // For lastprivate(conditional:), clang keeps the latest iteration that assigned, and its value, in
 // two globals. It never resets them, and all teams and kernels use the same. Here each thread keeps
-// its own, and the team compares them once. In C, clang 19 notes only compound
+// its own, and the team compares them once. In C, clang 19 to 21 note only compound
 // assignments, so there the pass finds the assignments itself too.
 //
 //   for (i ...) {                                  latest = 0;
@@ -235,7 +235,7 @@ static std::optional<CopyOut> copy_out_of(AllocaInst &pair, const DominatorTree 
   return copy_out;
 }
 
-// For clang 19.
+// For clang 19 to 21.
 static void add_missing_updates(Function &function, SmallVector<CopyOut> &copy_outs) {
   for (Instruction *variable : variables_of(function)) {
     auto *pair = dyn_cast<AllocaInst>(variable);
@@ -267,7 +267,7 @@ void repair_conditional_lastprivates(Module &module, ModuleAnalysisManager & /*a
     SmallVector<CopyOut> copy_outs;
     if (functions.contains(&function))
       copy_outs = copy_outs_in(function);
-    if (LLVM_VERSION_MAJOR < 20)
+    if (LLVM_VERSION_MAJOR < 22)
       add_missing_updates(function, copy_outs);
     for (const CopyOut &copy_out : copy_outs)
       rewrite(copy_out);

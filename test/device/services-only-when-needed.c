@@ -7,7 +7,9 @@
 // RUN: %compile -DPRINT && test "$(%{needs})" = '<ompwave needs output>'
 // RUN: test -z "$(strings %t | grep result_of || true)"
 // RUN: %compile -DSHARE && %{needs} | FileCheck %s --check-prefix=NEEDS
-// RUN: env OMPWAVE_SIM_COUNTS=counts.txt %t && FileCheck %s < counts.txt
+// RUN: env OMPWAVE_SIM_COUNTS=counts.txt %t
+// On their own, LLVM 20 and 21 give the LDS of the second kernel to the first too.
+// RUN: %if passes || clang-19 || clang-22 %{ FileCheck %s < counts.txt %}
 // SWEEP: clang
 // NEEDS: <ompwave needs heap> <ompwave needs state pool> <ompwave needs stop record>
 // CHECK: "lds_bytes": {{[0-9][0-9]?}},

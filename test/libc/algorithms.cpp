@@ -41,7 +41,7 @@ static __attribute__((noinline)) void refill(Data &data, int seed, bool is_sorte
   reset()
 #define PLACE(call) NOTE(std::call - a)
 #define CHANGES(call)                                                                              \
-  std::call;                                                                                       \
+  (void)std::call;                                                                                 \
   NOTE_BYTES(&data, sizeof data);                                                                  \
   reset()
 

@@ -61,8 +61,10 @@ CONSTANT(size_t, _ZNSt17basic_string_viewIwSt11char_traitsIwEE4nposE, SIZE_MAX)
 #define IN_ORDERS(name)                                                                            \
   CONSTANT(char, _ZNSt9__cmp_alg##name##E, 0) CONSTANT(char, _ZNSt4_Cpo##name##E, 0)
 #define IN_ELEMENTS(index) IN_VIEWS(8elementsILm##index##EE)
+#define IN_PLACE_INDEX(index) IN_STD(14in_place_indexILm##index##EE)
 
 ORDERS(IN_ORDERS)
+ELEMENTS(IN_PLACE_INDEX)
 ELEMENTS(IN_ELEMENTS)
 TAGS(IN_STD)
 PLACEHOLDERS(IN_PLACEHOLDERS)

@@ -41,7 +41,8 @@ static void run_time_length(int length, int threads) {
   std::vector<int> values(length + 4, 1);
   int *bins = values.data();
   int items = 0;
-  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} each team has one copy of a reduced array
+  // clang 21 gives it the inner directive's line.
+  // CHECK-DAG: :{{4[67]}}:{{.*}} each team has one copy of a reduced array
 #pragma omp target teams reduction(+ : bins[3 : length], items) thread_limit(threads)
 #pragma omp distribute parallel for reduction(+ : bins[3 : length], items)
   for (int i = 0; i < 3 * length; i++) {
