@@ -11,6 +11,7 @@ add_library(
   amdgpu/dispatch.c
   amdgpu/hardware_queue.c
   amdgpu/held_copy.c
+  amdgpu/hip.c
   amdgpu/image.c
   amdgpu/memory.c
   amdgpu/msgpack.c

@@ -107,21 +107,19 @@ struct device_options {
   void *context;
 };
 
-// The numbers and names of the OpenMP specification's additional definitions.
-struct interop_identity {
-  int vendor_id, runtime_id;
-  const char *vendor_name, *runtime_name;
-};
-
-// The handles that `interop` gives to libraries.
+// The handles that `interop` gives to libraries. The numbers and names are those of the OpenMP
+// specification's additional definitions.
 struct native_handles {
+  int runtime_id;
+  const char *runtime_name;
   void *platform, *device, *context, *queue;
 };
 
 struct plugin {
   const char *name;     // "amdgpu", "cuda"
   uint16_t elf_machine; // of the images that it runs
-  struct interop_identity interop;
+  int vendor_id;        // see native_handles
+  const char *vendor_name;
   bool driver_has_malloc;      // for device code
   const char *suspects_advice; // how to tell which of a fault's suspects it was; may be null
 
@@ -180,7 +178,7 @@ struct plugin {
   enum status (*create_queue)(struct plugin_device *device, struct plugin_queue **queue);
   void (*destroy_queue)(struct plugin_queue *queue);
   enum status (*wait_queue)(struct plugin_queue *queue);
-  void (*native_handles)(struct plugin_queue *queue, struct native_handles *handles);
+  enum status (*native_handles)(struct plugin_queue *queue, struct native_handles *handles);
   // Optional. The library has done with those handles, and the queue has been waited for.
   void (*take_back_handles)(struct plugin_queue *queue);
 

@@ -47,12 +47,11 @@ static const struct property *find_property(omp_interop_property_t id) {
 
 static union value value_of(const struct interop *interop, omp_interop_property_t id) {
   const struct device *device = interop->queue->device;
-  const struct interop_identity *identity = &device->plugin->interop;
   const union value values[] = {
-      [-omp_ipr_fr_id] = {.number = identity->runtime_id},
-      [-omp_ipr_fr_name] = {.text = identity->runtime_name},
-      [-omp_ipr_vendor] = {.number = identity->vendor_id},
-      [-omp_ipr_vendor_name] = {.text = identity->vendor_name},
+      [-omp_ipr_fr_id] = {.number = interop->handles.runtime_id},
+      [-omp_ipr_fr_name] = {.text = interop->handles.runtime_name},
+      [-omp_ipr_vendor] = {.number = device->plugin->vendor_id},
+      [-omp_ipr_vendor_name] = {.text = device->plugin->vendor_name},
       [-omp_ipr_device_num] = {.number = device->number},
       [-omp_ipr_platform] = {.pointer = interop->handles.platform},
       [-omp_ipr_device] = {.pointer = interop->handles.device},
@@ -95,11 +94,12 @@ static enum status create_interop(struct device *device, omp_interop_t *object) 
   if (!interop)
     return out_of_host_memory();
   enum status status = queue_borrow(device, &interop->queue);
+  if (status == STATUS_OK)
+    status = device->plugin->native_handles(interop->queue->handle, &interop->handles);
   if (status != STATUS_OK) {
     free(interop);
     return status;
   }
-  device->plugin->native_handles(interop->queue->handle, &interop->handles);
   *object = interop;
   return STATUS_OK;
 }

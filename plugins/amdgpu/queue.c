@@ -4,6 +4,7 @@
 
 #include "common/driver.h"
 #include "held_copy.h"
+#include "hip.h"
 #include "memory.h"
 
 #include <assert.h>
@@ -158,7 +159,8 @@ enum status make_room(struct plugin_queue *queue, size_t kernarg_size, void **ke
 }
 
 enum status amdgpu_wait_queue(struct plugin_queue *queue) {
-  enum status status = adopt_foreign_packets(queue);
+  enum status status =
+      queue->hip_stream ? hip_wait_for_stream(queue->hip_stream) : adopt_foreign_packets(queue);
   for (uint64_t i = queue->oldest; i < queue->next; i++)
     hasten_copy(queue->in_flight[i % MAX_IN_FLIGHT].work);
   // The newest work ends last, so this is the only other wait; a failure shows again as it retires.
@@ -172,16 +174,29 @@ enum status amdgpu_wait_queue(struct plugin_queue *queue) {
   return status;
 }
 
-void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
+enum status amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
+  *handles = (struct native_handles){0};
+  TRY(hip_create_stream(queue->device->gpu, handles));
+  queue->hip_stream = handles->queue;
+  if (queue->hip_stream)
+    return STATUS_OK;
   hsa_queue_t *aql = hardware_of(queue)->aql;
   if (!queue->lent)
     queue->known_end = hsa.queue_load_write_index_relaxed(aql);
   queue->lent = true;
-  *handles =
-      (struct native_handles){.device = (void *)queue->device->gpu->agent.handle, .queue = aql};
+  *handles = (struct native_handles){.runtime_id = 7,
+                                     .runtime_name = "hsa",
+                                     .device = (void *)queue->device->gpu->agent.handle,
+                                     .queue = aql};
+  return STATUS_OK;
 }
 
 void amdgpu_take_back_handles(struct plugin_queue *queue) {
+  if (queue->hip_stream) {
+    hip_destroy_stream(queue->hip_stream);
+    queue->hip_stream = NULL;
+    return;
+  }
   assert(queue->lent && in_flight_count(queue) == 0);
   queue->lent = false;
   return_hardware_queue(queue->hardware);

@@ -24,13 +24,14 @@ struct plugin_queue {
   uint64_t kernarg_oldest, kernarg_next;
   bool lent;          // a library has `hardware` through interop, and adds packets of its own
   uint64_t known_end; // the write index of `hardware` after this queue's last packet
+  void *hip_stream;   // what a library has through interop, in place of `hardware`
 };
 
 // These are in the table.
 enum status amdgpu_create_queue(struct plugin_device *device, struct plugin_queue **queue);
 void amdgpu_destroy_queue(struct plugin_queue *queue);
 enum status amdgpu_wait_queue(struct plugin_queue *queue);
-void amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles);
+enum status amdgpu_native_handles(struct plugin_queue *queue, struct native_handles *handles);
 void amdgpu_take_back_handles(struct plugin_queue *queue);
 enum status amdgpu_create_event(struct plugin_device *device, struct plugin_event **event);
 void amdgpu_destroy_event(struct plugin_event *event);

@@ -24,7 +24,8 @@ static void advise_simulator(const char *image_target, char *advice, size_t size
 const struct plugin amdgpu_plugin = {
     .name = "amdgpu",
     .elf_machine = EM_AMDGPU,
-    .interop = {.vendor_id = 1, .vendor_name = "amd", .runtime_id = 7, .runtime_name = "hsa"},
+    .vendor_id = 1,
+    .vendor_name = "amd",
     .advise_stand_in = advise_simulator,
     .expect_image = amdgpu_expect_image,
     .discover = amdgpu_discover,

@@ -120,10 +120,13 @@ enum status cuda_wait_queue(struct plugin_queue *queue) {
   return note_idle(queue);
 }
 
-void cuda_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
-  *handles = (struct native_handles){.device = (void *)(intptr_t)queue->device->handle,
+enum status cuda_native_handles(struct plugin_queue *queue, struct native_handles *handles) {
+  *handles = (struct native_handles){.runtime_id = 2,
+                                     .runtime_name = "cuda_driver",
+                                     .device = (void *)(intptr_t)queue->device->handle,
                                      .context = queue->device->context,
                                      .queue = queue->stream};
+  return STATUS_OK;
 }
 
 enum status cuda_create_event(struct plugin_device *device, struct plugin_event **event) {

@@ -8,7 +8,7 @@
 enum status cuda_create_queue(struct plugin_device *device, struct plugin_queue **queue);
 void cuda_destroy_queue(struct plugin_queue *queue);
 enum status cuda_wait_queue(struct plugin_queue *queue);
-void cuda_native_handles(struct plugin_queue *queue, struct native_handles *handles);
+enum status cuda_native_handles(struct plugin_queue *queue, struct native_handles *handles);
 enum status cuda_create_event(struct plugin_device *device, struct plugin_event **event);
 void cuda_destroy_event(struct plugin_event *event);
 enum status cuda_record_event(struct plugin_queue *queue, struct plugin_event *event);

@@ -12,10 +12,8 @@
 const struct plugin cuda_plugin = {
     .name = "cuda",
     .elf_machine = EM_CUDA,
-    .interop = {.vendor_id = 11,
-                .vendor_name = "nvidia",
-                .runtime_id = 2,
-                .runtime_name = "cuda_driver"},
+    .vendor_id = 11,
+    .vendor_name = "nvidia",
     .driver_has_malloc = true,
     .suspects_advice = "CUDA_LAUNCH_BLOCKING=1 tells which",
     .discover = cuda_discover,

@@ -31,6 +31,13 @@ def switches(text: str) -> list[str]:
     return words
 
 
+def rocr_prefix(text: str) -> Path:
+    prefix = Path(text).expanduser().resolve()
+    if not (prefix / "lib/libhsa-runtime64.so.1").exists():
+        raise argparse.ArgumentTypeError(f"'{text}' has no lib/libhsa-runtime64.so.1")
+    return prefix
+
+
 def parser() -> argparse.ArgumentParser:
     result = argparse.ArgumentParser(
         prog="run-tests", allow_abbrev=False,
@@ -42,6 +49,10 @@ def parser() -> argparse.ArgumentParser:
     add("--clang", type=versions, default=[], help="clang versions, such as 22,19, or `all`")
     add("--passes", type=switches, default=[], help="`on`, `off` or `on,off`")
     add("--simulator", action="store_true", help="use the simulator although there is a GPU")
+    add("--rocr", type=rocr_prefix, metavar="PREFIX",
+        help="let the ROCr in PREFIX/lib drive the simulator")
+    add("--both", action="store_true",
+        help="with --rocr: run as without it, and then the first target's programs again under it")
     add("--full", action="store_true", help="add the slow tests")
     add("--clang-23", action="store_true", help="add test/clang-23; scripts/test installs it")
     add("--seeds", type=int, default=0, metavar="N",
@@ -76,6 +87,10 @@ def main(site_file: str, *arguments: str) -> int:
     options, lit_options = parser().parse_known_intermixed_args(arguments, bundled)
     if options.bundle and not options.arch:
         parser().error("--bundle needs --arch, such as --arch=gfx90a")
+    if options.both and not options.rocr:
+        parser().error("--both needs --rocr")
+    if options.rocr and (options.bundle or options.both and options.seeds):
+        parser().error("--rocr does not go with --bundle, nor --both with --seeds")
     tests = [locate(site, path) for path in options.paths or default_paths]
     options.python = sys.executable
 
@@ -85,6 +100,8 @@ def main(site_file: str, *arguments: str) -> int:
         options.runs = Path(temp, "runs") if options.bundle else site.build / "test/runs"
         plan = Plan(site, options)
         device = "the simulator" if plan.chosen[0].simulated else "a GPU"
+        if options.rocr:
+            device += f", {'also ' * options.both}under the ROCr in {options.rocr}"
         if not options.bundle:
             print(f"Testing {plan.chosen[0]} on {device}", flush=True)
 

@@ -11,6 +11,7 @@ from .site import Site
 DEFAULT_ARCH = "gfx90a"
 OTHER_GENERATIONS = ["gfx906", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
 OTHER_WAVE_SIZE = "gfx1100"
+UNKNOWN_TO_ROCR = ("gfx950", "gfx12")  # as of 6.1
 RUN_BOTH_WAYS = ("device", "generated")  # with the passes and without
 
 
@@ -20,9 +21,10 @@ class Variant:
     clang: int
     simulated: bool
     plain: bool = False  # compiled without the passes
+    rocr: bool = False  # AMD's ROCr drives the simulator
 
     def __str__(self) -> str:
-        return f"{self.arch}-clang-{self.clang}{self.config_suffix}"
+        return f"{self.arch}-clang-{self.clang}{self.config_suffix}{'-rocr' * self.rocr}"
 
     @property
     def config_suffix(self) -> str:
@@ -42,7 +44,8 @@ class Plan:
         self.site = site
         self.options = options
         self.bundled = bool(options.bundle or site.bundled_options)
-        self.gpus = [] if self.bundled or options.simulator or options.seeds else site.gpus()
+        simulates = options.simulator or options.seeds or options.rocr
+        self.gpus = [] if self.bundled or simulates else site.gpus()
 
         clangs = sorted(site.clangs, reverse=True)
         if options.clang != ["all"]:
@@ -58,15 +61,22 @@ class Plan:
             for passes in options.passes or ["on"] for clang in clangs for arch in archs
         ]
         for arch in archs:
-            if not any(self.is_built(v) for v in self.chosen if v.arch == arch):
+            if options.rocr and options.arch != ["all"] and arch.startswith(UNKNOWN_TO_ROCR):
+                sys.exit(f"run-tests: ROCr 6.1 does not know {arch}")
+            if options.arch != ["all"] and not any(
+                self.is_built(v) for v in self.chosen if v.arch == arch
+            ):
                 sys.exit(f"run-tests: {arch} is not in this build's OMPWAVE_GFX_TARGETS")
         self.chosen = [v for v in self.chosen if self.is_built(v)]
 
     def variant(self, arch: str, clang: int) -> Variant:
         simulated = arch.startswith("gfx") and not self.bundled and arch not in self.gpus
-        return Variant(arch, clang, simulated)
+        rocr = simulated and bool(self.options.rocr) and not self.options.both
+        return Variant(arch, clang, simulated, rocr=rocr)
 
     def is_built(self, variant: Variant) -> bool:
+        if variant.rocr and variant.arch.startswith(UNKNOWN_TO_ROCR):
+            return False
         return not variant.amd or variant.arch in self.site.clangs[variant.clang].gfx
 
     def variants(self, folder: str, source: str) -> list[Variant]:

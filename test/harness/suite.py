@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,9 @@ from .replay import errors
 
 # A RUN line that matches, outside an %if, needs the feature, whether or not the test says so.
 IMPLIED_FEATURES = {
-    r"OMPWAVE_SIM\w*=|%simdir|%under-llvm": "simulator",
+    r"OMPWAVE_SIM\w*=": "simulator",
+    r"%simdir|%under-llvm": "simulator && !rocr",  # these name the simulator's own HSA
+    r"%rocr": "rocr",
     r"\b(llvm-[a-z]+|cmake|cpack)\s|%stock-|%device-lib|%build|%deps|%clang-bin": "toolchain",
     r"%clang-19": "has-clang-19",
     r"%flang": "flang",
@@ -32,6 +35,8 @@ IMPLIED_FEATURES = {
     r"%(stock|under-llvm)-19": "llvm-19 && !sanitizer",
     r"%under-llvm-22": "llvm-22 && !sanitizer",
 }
+# These test the build, and their compiles cannot be handed out again.
+NOT_RUN_TWICE = ("fuzz", "link", "lint", "package")
 
 
 class VariantTest(lit.Test.Test):
@@ -48,7 +53,9 @@ class VariantTest(lit.Test.Test):
         return f"{'/'.join(self.path_in_suite)} ({self.variant})"
 
     def getExecPath(self) -> str:
-        return str(self.suite.getExecPath((str(self.variant), *self.path_in_suite)))
+        # A program that is run again may hold the path of its library.
+        folder = str(replace(self.variant, rocr=False))
+        return str(self.suite.getExecPath((folder, *self.path_in_suite)))
 
 
 class Format(lit.formats.ShTest):
@@ -59,16 +66,34 @@ class Format(lit.formats.ShTest):
     def getTestsForPath(self, *args: Any) -> Iterator[VariantTest]:
         for test in super().getTestsForPath(*args):
             source = Path(test.getSourcePath()).read_text()
-            commands = "\n".join(re.findall(r"\bRUN:(.*)", source))
-            always = re.sub(r"%if .*?%}", "", commands, flags=re.DOTALL)
-            for variant in self.plan.variants(test.path_in_suite[0], source) if commands else []:
-                case = VariantTest(test, variant, vocabulary.features(self.plan, variant))
-                case.requires += [
-                    need for words, need in IMPLIED_FEATURES.items() if re.search(words, always)
-                ]
-                yield case
+            if re.search(r"\bRUN:", source):
+                for variant in self.plan.variants(test.path_in_suite[0], source):
+                    yield self.case(test, variant)
+
+    def case(self, test: lit.Test.Test, variant: Variant) -> VariantTest:
+        case = VariantTest(test, variant, vocabulary.features(self.plan, variant))
+        commands = "\n".join(re.findall(r"\bRUN:(.*)", case.source))
+        always = re.sub(r"%if .*?%}", "", commands, flags=re.DOTALL)
+        case.requires += [
+            need for words, need in IMPLIED_FEATURES.items() if re.search(words, always)
+        ]
+        return case
 
     def execute(self, test: VariantTest, _: Any) -> lit.Test.Result:
+        if not (self.plan.options.both and test.variant == self.plan.chosen[0]
+                and test.path_in_suite[0] not in NOT_RUN_TWICE):
+            return self.execute_once(test, None)
+        twin = self.case(test, replace(test.variant, rocr=True))
+        runs_again = not isinstance(TestRunner.parseIntegratedTestScript(twin), lit.Test.Result)
+        first = self.execute_once(test, "record" if runs_again else None)
+        if not runs_again or first.code.isFailure:
+            return first
+        second = self.execute_once(self.case(test, twin.variant),
+                                   "play" if first.code == lit.Test.PASS else None)
+        second.output = f"Under ROCr:\n{second.output}"
+        return second
+
+    def execute_once(self, test: VariantTest, replay: str | None) -> lit.Test.Result:
         if test.config.unsupported:
             return lit.Test.Result(lit.Test.UNSUPPORTED, "its folder is unsupported here")
         script = TestRunner.parseIntegratedTestScript(test)
@@ -79,7 +104,7 @@ class Format(lit.formats.ShTest):
         if options.bundle:
             return self.pack(test, script)
         if not options.seeds:
-            return self.run(test, script, "play" if self.plan.bundled else None, {})
+            return self.run(test, script, "play" if self.plan.bundled else replay, {})
         for seed in range(1, options.seeds + 1):
             env = {"OMPWAVE_SIM_STALE_CACHE": "1", "OMPWAVE_SIM_SEED": str(seed)}
             result = self.run(test, script, "record" if seed == 1 else "play", env)
@@ -89,7 +114,8 @@ class Format(lit.formats.ShTest):
         return result
 
     def store(self, test: VariantTest) -> Path:
-        return Path(self.plan.options.store, str(test.variant), *test.path_in_suite)
+        return Path(self.plan.options.store, str(replace(test.variant, rocr=False)),
+                    *test.path_in_suite)
 
     def pack(self, test: VariantTest, script: Any) -> lit.Test.Result:
         """Only the compiles are judged here, and only if the test expects none of them to fail."""

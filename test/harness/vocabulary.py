@@ -25,6 +25,11 @@ def features(plan: Plan, variant: Variant) -> set[str]:
         names.update(["sanitizer"], (f"sanitize-{kind}" for kind in site.sanitize.split(",")))
     if variant.clang == 22 and "passes" in names and site.flang:
         names.add("flang")
+    if variant.rocr:
+        names.add("rocr")
+        needs = {"hip": [plan.options.rocr / "lib/libamdhip64.so", f"{site.deps}/libamdhip64-dev"],
+                 "rocminfo": [f"{site.deps}/rocminfo/bin/rocminfo"]}
+        names.update(name for name in needs if all(map(os.path.exists, needs[name])))
     if plan.options.full:
         names.add("full")
     if plan.options.seeds:
@@ -57,6 +62,8 @@ def environment(plan: Plan, variant: Variant) -> dict[str, str]:
         env["OMP_TOOL_LIBRARIES"] = f"{site.deps}/libomp-19-dev/usr/lib/llvm-19/lib/libarcher.so"
     if variant.simulated:
         env["OMPWAVE_SIM"] = variant.arch
+    if variant.rocr:
+        env["OMPWAVE_SIM_ROCR"] = str(plan.options.rocr)
     if site.bundled_options:
         if "OMPWAVE_SIM" in os.environ:  # for a simulator that stands in for the driver
             env["OMPWAVE_SIM"] = os.environ["OMPWAVE_SIM"]
@@ -125,6 +132,8 @@ def substitutions(plan: Plan, variant: Variant, cxx: bool, launcher: list[str]) 
             "deps": site.deps,
             "lib": site.lib,
             "simdir": site.simulator,
+            "rocr": plan.options.rocr,
+            "rocr-driver": site.simulator / "libhsakmt.so",
             "device-lib": site.lib / f"ompwave/clang-{variant.clang}",
             "major": variant.clang,
             "clang-bin": site.clangs[variant.clang].bin,

@@ -6,8 +6,8 @@
 // RUN: %compile
 // RUN: env -u OMP_TARGET_OFFLOAD OMPWAVE_SIM=gfx1100 %t 2>&1 | FileCheck %s --check-prefixes=IMAGE,HOST
 // RUN: not env OMPWAVE_SIM=gfx1100 %t 2>&1 | FileCheck %s --check-prefixes=IMAGE,STOP
-// RUN: env -u OMP_TARGET_OFFLOAD OMPWAVE_SIM=gfx1100,gfx90a %t 2>&1 | FileCheck %s --check-prefix=OTHER
-// RUN: env OMPWAVE_SIM=gfx1100,gfx90a OMP_DEFAULT_DEVICE=1 %t 2>&1 | FileCheck %s --check-prefix=RUNS
+// RUN: env -u OMP_TARGET_OFFLOAD OMPWAVE_SIM=gfx1100,gfx90a OMP_DEFAULT_DEVICE=0 %t 2>&1 | FileCheck %s --check-prefix=OTHER
+// RUN: env OMPWAVE_SIM=gfx1100,gfx90a %t 2>&1 | FileCheck %s --check-prefix=RUNS
 // RUN: export ROCR_VISIBLE_DEVICES= CUDA_VISIBLE_DEVICES=
 // RUN: env -u OMP_TARGET_OFFLOAD -u OMPWAVE_SIM %t 2>&1 | FileCheck %s --check-prefixes=NONE,HOST
 // RUN: not env -u OMPWAVE_SIM %t 2>&1 | FileCheck %s --check-prefixes=NONE,STOP

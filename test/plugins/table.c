@@ -239,7 +239,7 @@ static void *open_gate_later(void *gate) {
 static void foreign_packets(void) {
   struct plugin_queue *lent = new_queue();
   struct native_handles handles;
-  plugin->native_handles(lent, &handles);
+  MUST(plugin->native_handles(lent, &handles));
   hsa_queue_t *aql = handles.queue;
   hsa_signal_t gate;
   MUST(HSA(signal_create, 1, 0, NULL, &gate));
