@@ -267,6 +267,7 @@ static computation describe(statement *s, const mnemonic *m) {
       .writes_exec = m->compares_to_exec || m->copies_exec,
       .clamps = isa_take_modifier(s, "clamp"),
       .clamps_nan = s->chip->generation >= ISA_GFX12,
+      .scales = s->chip->generation >= ISA_GFX12,
       .flushes = entry->traits & FLUSHES && is_float(m->source),
       .truncates = entry->traits & TRUNCATES,
       .tests_result = entry->traits & TESTS_RESULT,

@@ -288,8 +288,8 @@ static const struct {
     {"s_set_gpr_idx_idx", NULL, "s", set_index, 0},
     {"s_set_gpr_idx_off", NULL, "", set_index_mode, 0},
     {"s_dcache_inv s_dcache_inv_vol", NULL, "", control_cache, ISA_INVALIDATE_SCALAR},
-    {"buffer_wbinvl1 buffer_wbinvl1_vol buffer_gl0_inv buffer_gl1_inv", NULL, "", control_cache,
-     ISA_INVALIDATE_L1},
+    {"buffer_wbinvl1 buffer_wbinvl1_vol buffer_gl0_inv buffer_gl1_inv s_gl1_inv", NULL, "",
+     control_cache, ISA_INVALIDATE_L1},
     {"buffer_invl2", NULL, "", control_cache, ISA_INVALIDATE_L2},
     {"buffer_inv global_inv", NULL, "c", control_cache, ISA_INVALIDATE_SCOPE},
     {"buffer_wbl2 global_wb", NULL, "c", control_cache, ISA_WRITE_BACK_L2},
@@ -317,7 +317,8 @@ bool isa_decode_control(statement *s, instruction *out) {
       take_operand(s, out, *letter);
     return true;
   }
-  if (!starts_with(s->mnemonic, "s_wait"))
+  bool lacks_other_half = is(s->mnemonic, "v_permlane64_b32") && s->lane_count == HALF_WAVE;
+  if (!starts_with(s->mnemonic, "s_wait") && !lacks_other_half)
     return false;
   out->execute = nothing;
   take_operand(s, out, '*');

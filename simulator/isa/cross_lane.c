@@ -123,7 +123,7 @@ static unsigned gathered_lane(const isa_wave *wave, const instruction *self, uns
   case SWIZZLE:
     return swizzled_lane(lane, self->simple.detail);
   case PERMLANE64:
-    return (lane ^ HALF_WAVE) % wave->lane_count;
+    return lane ^ HALF_WAVE;
   default: {
     uint64_t list = join(read_scalar(wave, &source[1]), read_scalar(wave, &source[2]));
     unsigned row = (lane & -ROW) ^ (self->simple.code == PERMLANEX16 ? ROW : 0);

@@ -10,18 +10,16 @@
 #include <float.h>
 #include <tgmath.h>
 
-// DIVISION_SCALE keeps the steps of a division normal. A quotient counts as huge from an exponent
-// of HUGE_QUOTIENT.
+// DIVISION_SCALE keeps the steps of a division normal. A quotient is scaled too when its operands'
+// exponents are FAR_APART.
 #if WORD_BITS == 32
 typedef float real;
-#define LEAST_NORMAL FLT_MIN
 #define DIVISION_SCALE 0x1p64F
-enum { MANTISSA = 23, HUGE_QUOTIENT = 96, TINY_NUMERATOR = 23 };
+enum { MANTISSA = 23, FAR_APART = 96 };
 #else
 typedef double real;
-#define LEAST_NORMAL DBL_MIN
 #define DIVISION_SCALE 0x1p128
-enum { MANTISSA = 52, HUGE_QUOTIENT = 768, TINY_NUMERATOR = 53 };
+enum { MANTISSA = 52, FAR_APART = 768 };
 #endif
 
 #define QUIET_BIT ((word)1 << (MANTISSA - 1))
@@ -122,35 +120,39 @@ INLINE word to_unsigned(real x) {
 
 // A division is V_DIV_SCALE on both operands, Newton-Raphson steps, V_DIV_FMAS and V_DIV_FIXUP.
 // With the manuals' pseudo-code that sequence does not divide. These three depart from it where
-// they say so, and with them it is IEEE's division.
+// they say so, as RDNA3 is reported to, and with them it is IEEE's division.
 
 typedef struct {
   real factor;
   bool changes_quotient;
 } scaling;
 
-// `x` is the numerator or the denominator.
+// `x` is the numerator or the denominator. Where the manuals ask whether a quotient or reciprocal
+// is subnormal, only the exponent fields count, and a zero's counts like any other.
 INLINE scaling division_scale(real x, real denominator, real numerator) {
+  int below = biased_exponent(denominator);
+  int above = biased_exponent(numerator);
+  bool huge_quotient = above - below >= FAR_APART;
+  bool tiny_quotient = below - above >= FAR_APART;
   if (numerator == 0 || denominator == 0)
-    return (scaling){NAN, false};
-  if (biased_exponent(numerator) - biased_exponent(denominator) >= HUGE_QUOTIENT)
+    return (scaling){NAN, huge_quotient || tiny_quotient};
+  if (huge_quotient)
     return (scaling){x == denominator ? DIVISION_SCALE : 1, true};
-  if (fabs(denominator) < LEAST_NORMAL)
-    return (scaling){DIVISION_SCALE, false};
-  bool tiny_quotient = fabs(numerator / denominator) <= LEAST_NORMAL;
   // With a tiny quotient the manuals scale such a denominator up, into overflow.
-  if (fabs(denominator) > 1 / LEAST_NORMAL)
+  if (below >= (2 * biased_exponent(1)) - 1)
     return (scaling){!tiny_quotient || x == denominator ? 1 / DIVISION_SCALE : 1, tiny_quotient};
   if (tiny_quotient)
-    return (scaling){x == numerator ? DIVISION_SCALE : 1, true};
-  return (scaling){biased_exponent(numerator) <= TINY_NUMERATOR ? DIVISION_SCALE : 1, false};
+    return (scaling){x == denominator ? 1 : DIVISION_SCALE, true};
+  return (scaling){below == 0 || above <= MANTISSA + 1 ? DIVISION_SCALE : 1, false};
 }
 
 // Undoes the scale of the quotient `z`, which the manuals do by half and upwards only.
 static inline real rescaled_fma(real x, real y, real z) {
   real sum = fma(x, y, z);
-  if (fabs(z) >= 1)
+  if (fabs(z) >= 2)
     return sum * DIVISION_SCALE;
+  if (isinf(sum)) // the scale comes before the rounding, and may avert the overflow
+    return fma(x / DIVISION_SCALE, y, z / DIVISION_SCALE);
   // A subnormal result must be rounded once: if the sum was rounded onto a tie, undo the tie.
   real result = sum / DIVISION_SCALE;
   bool tie = 2 * fabs(sum - (result * DIVISION_SCALE)) == as_real(1) * DIVISION_SCALE;

@@ -38,6 +38,7 @@ typedef struct {
   bool writes_exec;  // as well as the result
   bool clamps;       // a float to [0, 1], an integer to its range
   bool clamps_nan;   // to 0, whatever MODE says
+  bool scales;       // by `output_exponent`, whatever MODE says
   bool flushes;      // subnormals, whatever MODE says
   bool truncates;    // rounds toward zero, whatever MODE says
   bool tests_result; // SCC tells whether it is non-zero

@@ -73,7 +73,7 @@ void isa_access_perform_lane(const isa_access *access, unsigned lane, void *memo
 typedef enum {
   ISA_WAIT_VECTOR_MEMORY, // s_waitcnt vmcnt(0), or its like for loads or stores on later chips
   ISA_INVALIDATE_SCALAR,  // s_dcache_inv
-  ISA_INVALIDATE_L1,      // buffer_wbinvl1, buffer_wbinvl1_vol, buffer_gl0_inv, buffer_gl1_inv
+  ISA_INVALIDATE_L1,      // buffer_wbinvl1[_vol], buffer_gl0_inv, buffer_gl1_inv, s_gl1_inv
   ISA_INVALIDATE_L2,      // buffer_invl2
   ISA_INVALIDATE_SCOPE,   // buffer_inv, global_inv: the cache bits give the scope
   ISA_WRITE_BACK_L2,      // buffer_wbl2, global_wb: likewise, except on gfx90a

@@ -75,6 +75,11 @@ uint64_t isa_float_bits(double value, number_type type) {
   return half_bits(value, layout_of(type));
 }
 
+double isa_flushed(double value, number_type type) {
+  double least_normal = isa_float_value(UINT64_C(1) << mantissa_bits(type), type);
+  return fabs(value) < least_normal ? copysign(0, value) : value;
+}
+
 // The hardware holds the first 1201 bits after the point.
 static uint64_t two_over_pi_word(size_t index) {
   static const uint64_t words[] = {

@@ -39,6 +39,9 @@ double isa_float_value(uint64_t bits, number_type type);
 // Rounds as the host is set to.
 uint64_t isa_float_bits(double value, number_type type);
 
+// Zero, with the value's sign, if it is below the type's normal numbers.
+double isa_flushed(double value, number_type type);
+
 // The 53 bits of 2/pi that V_TRIG_PREOP_F64 gives for reducing `angle`.
 double isa_two_over_pi_segment(double angle, unsigned segment);
 

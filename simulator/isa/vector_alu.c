@@ -140,9 +140,14 @@ INLINE void narrow_float(row_pair *value, number_type type, lane_span span) {
 static void scale_and_clamp(const isa_wave *wave, const computation *c, row_pair *value,
                             lane_span span) {
   number_type type = c->result.type;
+  // An output modifier is not IEEE arithmetic: it keeps neither subnormals nor the sign of zero.
+  bool mode_allows = !(wave->mode & ISA_MODE_IEEE) && flushes(wave, c, type, KEEPS_IN_RESULTS);
+  bool scales = c->output_exponent && (c->scales || mode_allows);
   for (size_t lane = span.begin; lane < span.end; lane++) {
     uint64_t bits = join(value->low[lane], type.bits == 64 ? value->high[lane] : 0);
-    double x = ldexp(isa_float_value(bits, type), c->output_exponent);
+    double x = isa_float_value(bits, type);
+    if (scales)
+      x = isa_flushed(x, type) == 0 ? 0 : isa_flushed(ldexp(x, c->output_exponent), type);
     if (c->clamps && (!isnan(x) || wave->mode & ISA_MODE_DX10_CLAMP || c->clamps_nan))
       x = x > 0 ? fmin(x, 1) : 0;
     put_bits(value, lane, isa_float_bits(x, type));

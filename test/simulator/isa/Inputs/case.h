@@ -63,6 +63,8 @@ static inline uint64_t mix(uint64_t hash, uint64_t value) {
 }
 
 #ifdef __AMDGCN__
+#define ON_DEVICE(there, on_host) (there)
+
 static
     __attribute__((address_space(3), loader_uninitialized)) uint64_t local_cells[GROUP_SIZE][CELLS];
 
@@ -77,6 +79,8 @@ static
   }                                                                                                \
   static inline uint64_t name##_body(__attribute__((unused)) thread t)
 #else
+#define ON_DEVICE(there, on_host) (on_host)
+
 void add_case(const char *name, uint64_t (*body)(thread), unsigned float_bits, unsigned ulps);
 
 #define CLOSE_CASE(name, float_bits, ulps)                                                         \

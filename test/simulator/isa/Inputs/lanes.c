@@ -86,3 +86,22 @@ LANES(within_row, __builtin_amdgcn_permlane16(OLD, VALUE, 0x89abcdef, 0x01234567
 LANES(across_rows, __builtin_amdgcn_permlanex16(OLD, VALUE, 0x76543210, 0xfedcba98, false, true),
       value_in(t, LANE ^ 16, 0))
 #endif
+
+// In assembly, since the compiler drops the builtin from a wave32.
+#if GENERATION >= 11
+static inline uint32_t swap_halves(uint32_t old, __attribute__((unused)) uint32_t value) {
+#ifdef __AMDGCN__
+  __asm__ volatile("v_permlane64_b32 %0, %1" : "+v"(old) : "v"(value));
+#endif
+  return old;
+}
+
+CASE(across_halves) {
+  uint32_t got = swap_halves(OLD, VALUE);
+#ifndef __AMDGCN__
+  if (WAVE == 64 && t.id < 64)
+    got = (uint32_t)t.group[t.id ^ 32].i[1];
+#endif
+  return t.id < 64 ? got : 0;
+}
+#endif

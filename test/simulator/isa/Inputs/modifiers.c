@@ -24,6 +24,10 @@
   }
 
 static float flushed(float x) { return isnormal(x) || !isfinite(x) ? x : copysignf(0, x); }
+static float scaled(float x, float factor) {
+  double exact = (double)x * factor;
+  return flushed(x) == 0 ? 0 : (float)(fabs(exact) < 0x1p-126 ? exact * 0 : exact);
+}
 static float unit(float x) { return x > 0 ? fminf(x, 1) : 0; }
 static uint16_t half_toward_zero(float x) {
   _Float16 nearest = (_Float16)x;
@@ -54,8 +58,27 @@ DOUBLES(flushes_double, IN_MODE(0x30, "v_mul_f64 %0, %1, 1.0"),
 FLOATS(reciprocal_flushes, "v_rcp_f32 %0, %1", flushed(1 / flushed(a)))
 
 FLOATS(negates_and_clamps, "v_sub_f32 %0, -|%1|, %2 clamp", unit(-fabsf(a) - b))
-FLOATS(halves_result, IN_MODE(0xc0, "v_add_f32 %0, %1, %2 div:2"),
-       flushed((flushed(a) + flushed(b)) / 2))
+
+// Until gfx12 an output modifier needs MODE.IEEE off and subnormal results flushed.
+#if GENERATION < 12
+#define WITHOUT_IEEE(text)                                                                         \
+  "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 0\n" text                                          \
+  "\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 1"
+#define SCALED_FROM_GFX12(x, factor) (x)
+#else
+#define WITHOUT_IEEE(text) text
+#define SCALED_FROM_GFX12(x, factor) scaled(x, factor)
+#endif
+FLOATS(halves_result, WITHOUT_IEEE(IN_MODE(0xc0, "v_mul_f32 %0, %1, %2 div:2")),
+       scaled(flushed(a) * flushed(b), 0.5F))
+FLOATS(scale_in_default_mode, "v_mul_f32 %0, %1, %2 mul:2", SCALED_FROM_GFX12(a *b, 2))
+FLOATS(scale_in_ieee_mode, IN_MODE(0xd0, "v_mul_f32 %0, %1, %2 mul:4"),
+       SCALED_FROM_GFX12(flushed(a *b), 4))
+FLOATS(scale_with_subnormals, WITHOUT_IEEE("v_mul_f32 %0, %1, %2 mul:2"),
+       SCALED_FROM_GFX12(a *b, 2))
+FLOATS(clamps_whether_scaled_or_not, "v_mul_f32 %0, %1, %2 clamp mul:2",
+       unit(SCALED_FROM_GFX12(a *b, 2)))
+
 FLOATS(multiplies_zero_to_zero, "v_mul_legacy_f32 %0, %1, %2", a == 0 || b == 0 ? 0 : a * b)
 INSTRUCTION(packs_toward_zero, "v_cvt_pkrtz_f16_f32 %0, %1, %2", 0U,
             t.own->f[0] == t.own->f[0] ? t.own->f[0] : 1,
@@ -82,6 +105,10 @@ INTEGERS(extends_signs,
          "v_or_b32_sdwa %0, sext(%1), %2 dst_sel:WORD_0 dst_unused:UNUSED_SEXT src0_sel:BYTE_1 "
          "src1_sel:BYTE_0",
          (int16_t)((int8_t)(a >> 8) | (uint8_t)b))
+#endif
+
+#if GENERATION == 10 || GENERATION == 11
+INTEGERS(invalidates_gl1, "s_gl1_inv\nv_mov_b32 %0, %1", a)
 #endif
 
 // Every chip's clock runs forward.
