@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 add_library(sim_isa OBJECT
-  alu_decode.c alu_table.c chip.c control.c cross_lane.c decode.c memory.c memory_decode.c number.c
-  operations_32.c operations_64.c run.c scalar_alu.c statement.c transfer.c vector_alu.c)
+  alu_decode.c alu_table.c buffer.c chip.c control.c conversion.c cross_lane.c decode.c matrix.c
+  matrix_decode.c memory.c memory_decode.c number.c operations_32.c operations_64.c run.c
+  scalar_alu.c small_float.c statement.c transfer.c vector_alu.c)
 target_include_directories(sim_isa PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sim_isa PUBLIC LLVM::disassembler Threads::Threads m)
 

@@ -10,30 +10,35 @@
 typedef struct {
   const alu_entry *entry;
   number_type result, source;
-  bool scalar; // executes once, not for each lane
+  number_type first_source; // differs in a dot product of two kinds of small float
+  bool scalar;              // executes once, not for each lane
   bool packed, sdwa, legacy, ignores_nan;
   bool compares_to_exec, compares_immediate, saves_exec, copies_exec;
   int source_byte; // of v_cvt_f32_ubyteN, or -1
 } mnemonic;
 
-static bool cut_type(char *name, number_type *type) {
+static bool cut_type(const statement *s, char *name, number_type *type) {
   char *last = strrchr(name, '_');
-  bool found = last && isa_parse_type(last + 1, type);
+  bool found = last && isa_parse_element_type(s, last + 1, type);
   if (found)
     *last = '\0';
   return found;
 }
 
-static bool cut_types(char *name, mnemonic *m) {
+static bool cut_types(const statement *s, char *name, mnemonic *m) {
   char *byte = strstr(name, "_ubyte");
   m->source_byte = byte ? byte[strlen("_ubyte")] - '0' : -1;
   if (byte) {
     *byte = '\0';
     m->source = TYPE_U32;
-  } else if (!cut_type(name, &m->source)) {
+  } else if (!cut_type(s, name, &m->source)) {
     return false;
   }
-  if (!cut_type(name, &m->result))
+  m->first_source = m->source;
+  if (is_float(m->source) && m->source.bits < 16 &&
+      !(starts_with(name, "dot") && cut_type(s, name, &m->first_source)))
+    return false;
+  if (!cut_type(s, name, &m->result))
     m->result = m->source;
   return true;
 }
@@ -46,23 +51,22 @@ static bool cut_letter_after(char *name, const char *prefix, char letter) {
   return found;
 }
 
-static bool parse_mnemonic(char *name, mnemonic *m) {
+static bool parse_mnemonic(const statement *s, mnemonic *m) {
+  char *name = s->mnemonic;
   if (!starts_with(name, "s_") && !starts_with(name, "v_"))
     return false;
   m->scalar = *name == 's' || starts_with(name, "v_s_");
   name += starts_with(name, "v_s_") ? 4 : 2;
   m->packed = starts_with(name, "pk_") && cut(name, "pk_");
-  m->sdwa = cut(name, "_sdwa");
-  const char *const encodings[] = {"dual_", "_e32", "_e64", "_dpp"};
-  for (size_t i = 0; i < COUNT_OF(encodings); i++)
-    cut(name, encodings[i]);
+  m->sdwa = strstr(name, "_sdwa");
+  isa_cut_encoding(name);
   m->legacy = strstr(name, "legacy");
   m->ignores_nan = cut(name, "_num");
   m->saves_exec = cut(name, "_saveexec");
   m->copies_exec = cut(name, "_wrexec");
   m->compares_to_exec = cut_letter_after(name, "cmp", 'x');
   m->compares_immediate = cut_letter_after(name, "cmp", 'k');
-  if (!cut_types(name, m))
+  if (!cut_types(s, name, m))
     return false;
 
   char stem[MAX_TEXT];
@@ -73,7 +77,7 @@ static bool parse_mnemonic(char *name, mnemonic *m) {
     suffix = "_co";
   snprintf(stem, sizeof stem, "%s%s", name, suffix);
   m->entry = isa_find_alu_entry(stem, m->scalar, is_float(m->source));
-  return m->entry && !(m->entry->on_floats == OP_fdot && m->source.kind == KIND_BFLOAT);
+  return m->entry != NULL;
 }
 
 // Operands
@@ -93,7 +97,42 @@ static operand take_immediate(statement *s, number_type type) {
   return o;
 }
 
-static operand take_source(statement *s, const mnemonic *m, const computation *c, char letter) {
+// An inline constant is one element. From gfx11 it stands for both halves.
+static operand take_float_elements(statement *s, number_type type) {
+  bool is_inline =
+      s->operands_taken < s->operand_count && !starts_with(s->operands[s->operands_taken], "0x");
+  operand o = isa_take_source(s, type);
+  if (o.place == IN_CONSTANT && is_inline && type.bits == 16 && s->chip->generation >= ISA_GFX11)
+    o.value = (o.value & 0xffff) * 0x10001;
+  o.type = TYPE_U32;
+  return o;
+}
+
+// The modifiers of a float dot product's factors apply to their elements, so the operation gets
+// them as its last source.
+static operand take_dot_rules(statement *s, const mnemonic *m, computation *c) {
+  uint32_t negate[] = {isa_take_list(s, "neg_lo", 1, 0, NULL),
+                       isa_take_list(s, "neg_hi", 1, 0, NULL)};
+  uint32_t select[] = {0, 3};
+  if (m->source.bits == 16 && m->result.bits == 32) {
+    select[0] = isa_take_list(s, "op_sel", 1, 0, NULL);
+    select[1] = isa_take_list(s, "op_sel_hi", 1, 3, NULL);
+  }
+  dot_rules rules = {.kinds = {m->first_source.kind, m->source.kind},
+                     .swapped = (select[0] & 3) | (~select[1] & 3) << 2,
+                     .negated = (negate[0] & 3) | (negate[1] & 3) << 2,
+                     .flushes = s->chip->flushes_half_products || m->result.kind == KIND_BFLOAT};
+  for (unsigned i = 0; i < 2; i++) {
+    rules.negated ^= c->source[i].negate ? 5 << i : 0;
+    c->source[i].negate = false;
+    s->failed |= c->source[i].absolute;
+  }
+  c->source[2].negate ^= negate[0] >> 2 & 1;
+  c->source[2].absolute |= m->source.bits == 8 && negate[1] >> 2 & 1;
+  return constant(BIT_CAST(uint32_t, dot_rules, rules));
+}
+
+static operand take_source(statement *s, const mnemonic *m, computation *c, char letter) {
   switch (letter) {
   case 's':
     if (m->entry->traits & MIXED) {
@@ -116,6 +155,10 @@ static operand take_source(statement *s, const mnemonic *m, const computation *c
     o.type.kind = KIND_UNSIGNED;
     return o;
   }
+  case 'e':
+    return take_float_elements(s, m->source);
+  case 'R':
+    return take_dot_rules(s, m, c);
   case 'k':
     return take_immediate(s, m->source);
   case 'm':
@@ -130,7 +173,7 @@ static operand take_source(statement *s, const mnemonic *m, const computation *c
   case 'T':
     return constant(isa_take_number(s, "bitop3", 0));
   case 'S':
-    return constant(is_float(m->source) ? 0 : isa_take_list(s, "neg_lo", 1, 0, NULL));
+    return constant(isa_take_list(s, "neg_lo", 1, 0, NULL));
   default:
     return constant(letter - '0');
   }
@@ -161,18 +204,10 @@ static void take_operands(statement *s, const mnemonic *m, computation *c) {
 
 // Fields
 
-static void take_sdwa_field(statement *s, const char *name, operand *o) {
-  const char *text = isa_take_modifier(s, name);
-  if (!text || is(text, "DWORD"))
-    return;
-  o->field_bits = starts_with(text, "BYTE_") ? 8 : 16;
-  o->field_shift = (text[strlen(text) - 1] - '0') * o->field_bits;
-}
-
 static void take_sdwa(statement *s, computation *c) {
-  take_sdwa_field(s, "src0_sel", &c->source[0]);
-  take_sdwa_field(s, "src1_sel", &c->source[1]);
-  take_sdwa_field(s, "dst_sel", &c->result);
+  isa_take_sdwa_field(s, "src0_sel", &c->source[0]);
+  isa_take_sdwa_field(s, "src1_sel", &c->source[1]);
+  isa_take_sdwa_field(s, "dst_sel", &c->result);
   const char *rest = isa_take_modifier(s, "dst_unused");
   if (rest && c->result.field_bits && !is(rest, "UNUSED_PAD"))
     c->result.rest = is(rest, "UNUSED_SEXT") ? REST_SIGN : REST_KEEP;
@@ -186,7 +221,7 @@ static void take_halves(statement *s, const mnemonic *m, computation *c) {
   bool high_result = traits & HIGH_RESULT;
   if (count && !(traits & MIXED))
     high_result = high >> --count & 1;
-  high &= low_bits(count);
+  high &= low_bits(count) & (c->operation == OP_fdot ? 4 : 7);
   high |= (traits & HIGH_FIRST ? 1 : 0) | (traits & HIGH_SECOND ? 2 : 0);
   for (unsigned i = 0; i < c->source_count; i++)
     if (high >> i & 1 && !(traits & MIXED && c->source[i].type.bits == 32))
@@ -204,10 +239,12 @@ static void take_halves(statement *s, const mnemonic *m, computation *c) {
 }
 
 static void select_element(operand *o, unsigned bits, bool second) {
-  if (bits == 16)
+  if (bits == 16) {
     select_half(o, second);
-  else if (o->place != IN_CONSTANT)
+  } else if (o->place != IN_CONSTANT) {
     o->value += second;
+    o->register_count = is_vector(o);
+  }
 }
 
 // Packed math: the same computation on two elements of 16 or 32 bits.
@@ -319,7 +356,7 @@ static unsigned take_computation(statement *s, const mnemonic *m, computation pa
   take_operands(s, m, part);
   if (m->sdwa)
     take_sdwa(s, part);
-  else if (!m->packed)
+  else if (!m->packed && !(part->operation == OP_fdot && m->result.bits == 32))
     take_halves(s, m, part);
   if (m->source_byte >= 0) {
     part->source[0].field_bits = 8;
@@ -360,7 +397,7 @@ static executor *vector_executor(const instruction *decoded) {
 
 bool isa_decode_alu(statement *s, instruction *out) {
   mnemonic m = {0};
-  if (!parse_mnemonic(s->mnemonic, &m))
+  if (!parse_mnemonic(s, &m))
     return false;
   computation *part = out->alu.part;
   out->part_count = take_computation(s, &m, part);
@@ -369,7 +406,7 @@ bool isa_decode_alu(statement *s, instruction *out) {
   if (s->rest && isa_statement_understood(s)) {
     isa_split_statement(s, s->rest);
     m = (mnemonic){0};
-    if (!parse_mnemonic(s->mnemonic, &m))
+    if (!parse_mnemonic(s, &m))
       return false;
     computation second[2];
     s->failed |= take_computation(s, &m, second) != 1;

@@ -90,6 +90,7 @@ static const alu_entry entries[] = {
   {"mbcnt_hi",              "dssl",  OP_count_below_high,  NO, 0, NO},
   {"ffbl ff1 ctz",          "ds",    OP_first_one,         NO, 0, NO},
   {"ffbh flbit clz cls",    "ds",    OP_leading,           NO, 0, NO},
+  {"prng",                  "ds",    OP_next_random,       NO, 0, NO},
   {"pack",                  "dbb",   NO,                   OP_join_halves, 0, NO},
 
   {"add add_nc",            "dss",   OP_add,               OP_fadd, 0, NO},
@@ -120,9 +121,10 @@ static const alu_entry entries[] = {
   {"mad_mixhi",             "dsss",  NO,                   OP_mad_single,
                                                            MIXED | FLUSHES | HIGH_RESULT, NO},
   {"sad",                   "Duuu",  OP_sum_of_distances,  NO, 0, NO},
-  {"dot2 dot4 dot8",        "duutS", OP_dot,               OP_fdot, 0, NO},
-  {"dot2c dot4c dot8c dot2acc",
-                            "duua",  OP_dot,               OP_fdot, 0, NO},
+  {"dot2 dot4 dot8",        "duutS", OP_dot,               NO, 0, NO},
+  {"dot2 dot4",             "deetR", NO,                   OP_fdot, 0, NO},
+  {"dot2c dot4c dot8c",     "duua",  OP_dot,               NO, 0, NO},
+  {"dot2c dot2acc",         "deeaR", NO,                   OP_fdot, 0, NO},
 
   {"min",                   "dss",   OP_min,               OP_fmin, 0, NO},
   {"max",                   "dss",   OP_max,               OP_fmax, 0, NO},

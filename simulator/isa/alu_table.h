@@ -32,11 +32,12 @@ enum {
 //   C  a lane mask for the flag          u  a source of 32 raw bits
 //   m  a lane mask; VCC if not written   b  a source's raw bits
 //   D  a result of 32 raw bits           n  an exponent
-//   k  a 16-bit immediate
+//   k  a 16-bit immediate                e  32 bits of the sources' floats
 // These are not in the text:
 //   a  the result's old value            c  SCC
 //   l  the lane's number                 1 to 4  that number
 //   T  the bitop3 modifier               S  the neg_lo modifier
+//   R  a dot product's dot_rules
 typedef struct {
   const char *stem, *operands;
   operation_id on_integers, on_floats; // by the type of the sources

@@ -28,6 +28,8 @@ bool isa_chip_describe(const char *name, isa_chip *chip) {
       .packed_thread_ids = cdna2 || generation >= ISA_GFX11,
       .architected_scratch = cdna3 || generation >= ISA_GFX11,
       .architected_sgprs = generation >= ISA_GFX12,
+      .fnuz_floats = cdna3 && id < 0x950,
+      .flushes_half_products = id == 0x90a,
   };
   snprintf(chip->name, sizeof chip->name, "gfx%lx", id);
   return true;

@@ -295,7 +295,7 @@ static const struct {
     {"buffer_wbl2 global_wb", NULL, "c", control_cache, ISA_WRITE_BACK_L2},
     {"s_nop v_nop s_clause s_delay_alu s_setprio s_wakeup s_icache_inv s_dcache_wb s_inst_prefetch "
      "s_set_inst_prefetch_distance s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel "
-     "s_prefetch_inst_pc_rel",
+     "s_prefetch_inst_pc_rel s_buffer_prefetch_data",
      NULL, "*", nothing, 0},
 };
 

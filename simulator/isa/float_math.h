@@ -4,7 +4,7 @@
 #define SIMULATOR_ISA_FLOAT_MATH_H
 
 #include "integer_math.h"
-#include "number.h"
+#include "small_float.h"
 
 #include <fenv.h>
 #include <float.h>
@@ -71,9 +71,21 @@ INLINE real unfused_product(real x, real y, source_format f) {
   return fabs(product) < (half ? 0x1p-14F : FLT_MIN) ? copysign((real)0, product) : product;
 }
 
-INLINE real float_dot(word a, word b, real addend) {
-  return (real)((isa_float_value(a, TYPE_F16) * isa_float_value(b, TYPE_F16)) +
-                (isa_float_value(a >> 16, TYPE_F16) * isa_float_value(b >> 16, TYPE_F16)) + addend);
+static inline real float_dot(word a, word b, real addend, word rule_bits, source_format f) {
+  dot_rules rules = BIT_CAST(dot_rules, uint32_t, (uint32_t)rule_bits);
+  double sum = -0.0;
+  for (unsigned shift = 0; shift < 32; shift += f.bits) {
+    double product = 1;
+    for (unsigned i = 0; i < 2; i++) {
+      unsigned half = 1U << (i + (shift / 16 * 2));
+      number_type type = {rules.kinds[i], f.bits};
+      double x = any_float_value((i ? b : a) >> (rules.swapped & half ? shift ^ 16 : shift), type);
+      product *= (rules.flushes ? isa_flushed(x, type) : x) * (rules.negated & half ? -1 : 1);
+    }
+    sum += product;
+  }
+  return (real)(rules.flushes ? isa_flushed(sum + isa_flushed(addend, TYPE_F32), TYPE_F32)
+                              : sum + addend);
 }
 
 INLINE word add_pair(word a, word b, number_type type) {

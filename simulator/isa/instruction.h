@@ -11,6 +11,16 @@
 // More places in isa_wave.sgpr. The sink is a pair that takes what is written to `null`.
 enum { SGPR_SINK = 134, SGPR_XNACK_MASK = 136, SGPR_SCC = 138 };
 
+// MODE has two bits of rounding for 32-bit floats, two for the others, then the like for
+// subnormals: one bit that keeps them in sources and one in results.
+enum {
+  MODE_FLOAT_BITS = 0xff,
+  MODE_USUAL = 0xf0,
+  KEEPS_IN_SOURCES = 0x10,
+  KEEPS_IN_RESULTS = 0x20,
+  MODE_FP16_OVFL = 1 << 23,
+};
+
 typedef enum { IN_CONSTANT, IN_SGPR, IN_VGPR, IN_AGPR, IN_LANE_NUMBER } operand_place;
 
 // What becomes of a register's bits outside the field that is written.
@@ -24,7 +34,8 @@ typedef struct {
   uint8_t field_shift, field_bits; // a byte or a half of the register; 0 bits for all of it
   uint8_t rest;
   bool sign_extends : 1, negate : 1, absolute : 1;
-  bool plain; // the register's bits are the operation's word, as they are
+  bool plain;             // the register's bits are the operation's word, as they are
+  uint8_t register_count; // of VGPRs or AGPRs, from `value` on; 0 in any other place
 } operand;
 
 // One operation of either ALU.
@@ -54,6 +65,46 @@ typedef struct {
   bool reads_inactive;
 } lane_pattern;
 
+INLINE bool has_source_lane(const lane_pattern *pattern, uint64_t active, size_t lane) {
+  int from = (int)pattern->from[lane];
+  return from >= 0 && (pattern->reads_inactive || active >> from & 1);
+}
+
+// Converts `element_count` floats in each lane, which come from the sources in turn.
+typedef struct {
+  uint8_t element_count, source_count;
+  bool scales, is_stochastic;
+  operand result, source[2], random, scale;
+  lane_pattern pattern;
+} conversion;
+
+// A or B of a matrix product. A line is a row of A or a column of B. The lines of all blocks lie in
+// consecutive lanes, and that `groups` times over: each group holds a `run` of a line's elements
+// in turn, until its lanes have `items` each.
+typedef struct {
+  operand registers, scale;
+  uint8_t groups, items, run;
+  bool interleaved;               // the groups take their turns in the order 0, 2, 1, 3
+  uint8_t lane_mask, lane_offset; // a lane's elements are read from (lane & mask) + offset
+  uint8_t negated;                // a bit for the even items and one for the odd
+} matrix_factor;
+
+enum { MAX_MATRIX_ELEMENTS = 2048 };
+
+// D = A * B + C, in each of `blocks`. Every lane of D depends on other lanes of A and B.
+typedef struct {
+  operand result, addend;
+  matrix_factor factor[2];
+  operand index;        // of a sparse A
+  uint8_t size, blocks; // C and D have `size` rows and columns
+  uint8_t result_run;   // how many consecutive rows a lane holds
+  uint8_t result_pitch; // the bits from one of a lane's elements to the next
+  bool result_interleaved;
+  bool replicated; // the blocks are copies, and each forms its share of the rows
+  bool scales, clamps, flushes;
+  bool truncates; // the factors, to 10 bits of mantissa
+} matrix_instruction;
+
 // How a memory instruction moves data between registers and one address.
 typedef struct {
   uint8_t kind, bytes;
@@ -68,8 +119,11 @@ typedef struct {
   data_shape shape;
   uint8_t cache_bits;
   bool is_pair; // of LDS accesses; the second has offset[1] and data[1]
+  bool to_lds;  // a load with no result: each lane's data go to LDS, from M0 and the offset on
+  uint8_t generation; // by which a buffer's descriptor is read
   int32_t offset[2];
-  operand vector_address, scalar_address, scalar_offset;
+  // A buffer's descriptor is the four SGPRs from `scalar_address`.
+  operand vector_address, vector_index, scalar_address, scalar_offset;
   operand result, data[2]; // an atomic takes both data, as its b and c
 } memory_instruction;
 
@@ -94,6 +148,8 @@ struct instruction {
       lane_pattern pattern;
     } alu;
     memory_instruction memory;
+    conversion conversion;
+    matrix_instruction matrix;
     struct {
       operand result, source[3];
       int32_t code, detail; // each executor's own
@@ -150,6 +206,10 @@ executor isa_execute_dpp, isa_execute_uniform, isa_execute_vector_relative;
 
 // memory.c
 executor isa_execute_scalar_load, isa_execute_global, isa_execute_flat, isa_execute_scratch;
-executor isa_execute_buffer, isa_execute_lds;
+executor isa_execute_buffer, isa_execute_scalar_buffer_load, isa_execute_lds;
+executor isa_execute_global_to_lds, isa_execute_buffer_to_lds;
+
+// conversion.c, matrix.c
+executor isa_execute_conversion, isa_execute_matrix;
 
 #endif

@@ -17,10 +17,12 @@ typedef struct {
   isa_generation generation;
   bool has_wave32;
   bool has_agprs;
-  bool unified_agprs;       // AGPRs follow the VGPRs, from the descriptor's ACCUM_OFFSET
-  bool packed_thread_ids;   // v0 holds x, y and z, ten bits each
-  bool architected_scratch; // the dispatcher sets FLAT_SCRATCH; there is no scratch SGPR
-  bool architected_sgprs;   // workgroup ids arrive in TTMP9 and TTMP7
+  bool unified_agprs;         // AGPRs follow the VGPRs, from the descriptor's ACCUM_OFFSET
+  bool packed_thread_ids;     // v0 holds x, y and z, ten bits each
+  bool architected_scratch;   // the dispatcher sets FLAT_SCRATCH; there is no scratch SGPR
+  bool architected_sgprs;     // workgroup ids arrive in TTMP9 and TTMP7
+  bool fnuz_floats;           // its 8-bit floats have one zero and one NaN; those of OCP otherwise
+  bool flushes_half_products; // MFMA and dot products of 16-bit floats keep no subnormals
 } isa_chip;
 
 // Describes a name such as "gfx90a". False for a name outside the generations above.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Executes memory instructions: forms each lane's address, finds its space, and checks LDS and
 // scratch. Global memory is the caller's to check.
+#include "buffer.h"
 #include "transfer.h"
 
 // One access of the lanes that are in one space.
@@ -232,16 +233,75 @@ static bool run_scratch(request *r, const memory_instruction *m, uint64_t lanes)
                         (uint32_t)read_scalar(wave, &m->scalar_address) + m->offset[0]);
 }
 
-// Only a scratch descriptor is implemented.
-static bool run_buffer(request *r, const memory_instruction *m, uint64_t lanes) {
-  enum { ADDRESS_BITS = 48, ADD_TID_ENABLE = 1 << 23 };
+// What a load, or an atomic that returns, gives out of range.
+static void give_zeros(transfer t, uint64_t lanes) {
+  uint64_t zeros[8] = {0};
+  if (t.shape.kind != ISA_LOAD && !t.shape.returns)
+    return;
+  t.shape.kind = ISA_LOAD;
+  FOR_ACTIVE(lane, lanes) { isa_transfer_lane(&t, lane, zeros); }
+}
+
+static bool access_listed(request *r, uint64_t lanes, const uint64_t *address) {
+  FOR_ACTIVE(lane, lanes) { r->address[lane] = address[lane]; }
+  return !lanes || access_global(r, lanes);
+}
+
+// Not inlined, so that scratch does not pay for its frame.
+__attribute__((noinline)) static bool access_buffer(request *r, const memory_instruction *m,
+                                                    uint64_t lanes) {
+  buffer_access access;
+  isa_locate_in_buffer(r->wave, m, lanes, &access);
+  if (!access_listed(r, access.whole, access.address[0]))
+    return false;
+  lanes &= ~access.whole;
+  r->transfer.shape.bytes /= access.part_count;
+  for (unsigned part = 0; lanes && part < access.part_count; part++) {
+    if (!access_listed(r, lanes & access.in_range[part], access.address[part]))
+      return false;
+    give_zeros(r->transfer, lanes & ~access.in_range[part]);
+    r->transfer.result += ISA_MAX_LANES;
+    r->transfer.data[0] += ISA_MAX_LANES;
+  }
+  return true;
+}
+
+// The descriptor of the wave's scratch is known by its base.
+INLINE bool run_buffer(request *r, const memory_instruction *m, uint64_t lanes) {
   const isa_wave *wave = r->wave;
-  size_t descriptor = m->scalar_address.value;
-  if (!(wave->sgpr[descriptor + 3] & ADD_TID_ENABLE))
-    return stop_with(r->stop, ISA_STOP_UNKNOWN, 0);
-  uint64_t base = read_pair(wave, descriptor) & low_bits(ADDRESS_BITS);
-  return access_scratch(r, lanes, base + read_scalar(wave, &m->scalar_offset),
-                        address_rows(wave, m).low, m->offset[0]);
+  const uint32_t *descriptor = descriptor_of(wave, m);
+  uint64_t base = buffer_base(descriptor);
+  uint64_t start = base + read_scalar(wave, &m->scalar_offset);
+  uint64_t scratch = (uintptr_t)wave->scratch;
+  if (adds_lane(descriptor) &&
+      (base == scratch ||
+       start - scratch < (uint64_t)wave->scratch_bytes_per_lane * wave->lane_count))
+    return access_scratch(r, lanes, start, address_rows(wave, m).low, m->offset[0]);
+  return !describes_buffer(descriptor) || access_buffer(r, m, lanes);
+}
+
+// A lane fills a dword of LDS, or has a slot of four if it loads more.
+static bool load_to_lds(request r, const memory_instruction *m, uint64_t lanes,
+                        bool (*load)(request *r, const memory_instruction *m, uint64_t lanes)) {
+  _Alignas(64) isa_vgpr loaded[4] = {0};
+  r.transfer.result = (uint32_t *)loaded;
+  if (!load(&r, m, lanes))
+    return false;
+  unsigned bytes = m->shape.bytes < 4 ? 4 : m->shape.bytes;
+  r.transfer = (transfer){.shape = {.kind = ISA_STORE, .bytes = bytes},
+                          .data = {(uint32_t *)loaded},
+                          .stride = ISA_MAX_LANES};
+  uint32_t start = (r.wave->sgpr[ISA_M0] & 0x3fffc) + m->offset[0];
+  FOR_ACTIVE(lane, lanes) { r.address[lane] = start + (lane * (bytes == 4 ? 4 : 16)); }
+  return access_lds(&r, lanes);
+}
+
+static bool run_global_to_lds(request *r, const memory_instruction *m, uint64_t lanes) {
+  return load_to_lds(*r, m, lanes, run_global);
+}
+
+static bool run_buffer_to_lds(request *r, const memory_instruction *m, uint64_t lanes) {
+  return load_to_lds(*r, m, lanes, run_buffer);
 }
 
 VECTORISED static bool run_lds(request *r, const memory_instruction *m, uint64_t lanes) {
@@ -271,14 +331,43 @@ VECTOR_EXECUTOR(isa_execute_flat, run_flat)
 VECTOR_EXECUTOR(isa_execute_scratch, run_scratch)
 VECTOR_EXECUTOR(isa_execute_buffer, run_buffer)
 VECTOR_EXECUTOR(isa_execute_lds, run_lds)
+VECTOR_EXECUTOR(isa_execute_global_to_lds, run_global_to_lds)
+VECTOR_EXECUTOR(isa_execute_buffer_to_lds, run_buffer_to_lds)
+
+// A scalar load ignores the low bits of its address.
+INLINE uint64_t aligned_for(const memory_instruction *m, uint64_t address) {
+  return address & -(uint64_t)(m->shape.bytes < 4 ? m->shape.bytes : 4);
+}
+
+INLINE void start_scalar_request(request *r, isa_wave *wave, const memory_instruction *m,
+                                 isa_stop *stop) {
+  start_request(r, wave, m, stop);
+  r->transfer = (transfer){.shape = m->shape, .result = &wave->sgpr[m->result.value], .stride = 1};
+}
 
 bool isa_execute_scalar_load(isa_wave *wave, const instruction *self, isa_stop *stop) {
   const memory_instruction *m = &self->memory;
   request r;
-  start_request(&r, wave, m, stop);
-  r.transfer = (transfer){.shape = m->shape, .result = &wave->sgpr[m->result.value], .stride = 1};
+  start_scalar_request(&r, wave, m, stop);
   uint64_t address =
       read_scalar(wave, &m->scalar_address) + read_scalar(wave, &m->scalar_offset) + m->offset[0];
-  r.address[0] = address & -(uint64_t)(m->shape.bytes < 4 ? m->shape.bytes : 4);
+  r.address[0] = aligned_for(m, address);
+  return access_global(&r, 1);
+}
+
+// The dwords that are in range are loaded, and the rest are zero.
+bool isa_execute_scalar_buffer_load(isa_wave *wave, const instruction *self, isa_stop *stop) {
+  const memory_instruction *m = &self->memory;
+  request r;
+  start_scalar_request(&r, wave, m, stop);
+  const uint32_t *descriptor = descriptor_of(wave, m);
+  uint64_t size = aligned_for(m, isa_buffer_bytes(descriptor));
+  uint64_t offset = aligned_for(m, read_scalar(wave, &m->scalar_offset) + m->offset[0]);
+  r.address[0] = aligned_for(m, buffer_base(descriptor)) + offset;
+  give_zeros(r.transfer, 1);
+  if (offset >= size)
+    return true;
+  if (size - offset < m->shape.bytes)
+    r.transfer.shape.bytes = size - offset;
   return access_global(&r, 1);
 }

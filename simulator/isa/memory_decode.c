@@ -101,19 +101,25 @@ static void take_scalar_load(statement *s, memory_instruction *m) {
       m->shape.kind != ISA_LOAD || m->result.value + (m->shape.bytes / 4) > ISA_SCALAR_REGISTERS;
 }
 
+// A compare-and-swap has its two values in one operand.
+static void take_data(statement *s, memory_instruction *m) {
+  m->data[0] = take_register(s);
+  if (m->shape.atomic == OP_compare_exchange) {
+    m->data[0].register_count /= 2;
+    m->data[1] = m->data[0];
+    m->data[1].value += m->data[0].register_count;
+  }
+}
+
 // The result, the vector address and the data, as flat, global and scratch instructions have them.
 static void take_flat(statement *s, memory_instruction *m) {
   data_shape *shape = &m->shape;
   shape->returns = shape->kind == ISA_ATOMIC && m->cache_bits & ISA_GLC;
-  if (shape->kind == ISA_LOAD || shape->returns)
+  if ((shape->kind == ISA_LOAD && !m->to_lds) || shape->returns)
     m->result = take_register(s);
   m->vector_address = take_unless_off(s, TYPE_U64);
   if (shape->kind != ISA_LOAD)
-    m->data[0] = take_register(s);
-  if (shape->atomic == OP_compare_exchange) {
-    m->data[1] = m->data[0];
-    m->data[1].value += shape->bytes / 4;
-  }
+    take_data(s, m);
 }
 
 static void take_global(statement *s, memory_instruction *m) {
@@ -130,12 +136,33 @@ static void take_scratch(statement *s, memory_instruction *m) {
 }
 
 static void take_buffer(statement *s, memory_instruction *m) {
-  *(m->shape.kind == ISA_LOAD ? &m->result : &m->data[0]) = take_register(s);
-  m->vector_address = take_unless_off(s, TYPE_U32);
+  data_shape *shape = &m->shape;
+  shape->returns = shape->kind == ISA_ATOMIC && m->cache_bits & ISA_GLC;
+  if (shape->kind != ISA_LOAD)
+    take_data(s, m);
+  else if (!m->to_lds)
+    m->result = take_register(s);
+  if (shape->returns)
+    m->result = m->data[0];
+
+  // The index comes first, then the offset.
+  operand address = take_unless_off(s, TYPE_U32);
+  address.register_count = is_vector(&address);
+  if (isa_take_modifier(s, "idxen")) {
+    m->vector_index = address;
+    address.value++;
+  }
+  if (isa_take_modifier(s, "offen"))
+    m->vector_address = address;
   m->scalar_address = isa_take_source(s, TYPE_U64);
   m->scalar_offset = isa_take_source(s, TYPE_U32);
-  isa_take_modifier(s, "offen");
-  s->failed |= m->shape.kind == ISA_ATOMIC;
+  m->generation = s->chip->generation;
+  s->failed |= m->scalar_address.place != IN_SGPR;
+}
+
+static void take_scalar_buffer_load(statement *s, memory_instruction *m) {
+  take_scalar_load(s, m);
+  s->failed |= m->scalar_address.place != IN_SGPR || m->offset[0] < 0;
 }
 
 static void take_lds(statement *s, memory_instruction *m) {
@@ -168,16 +195,18 @@ bool isa_decode_memory(statement *s, instruction *out) {
   static const struct {
     const char *prefix;
     void (*take_operands)(statement *s, memory_instruction *m);
-    executor *execute;
+    executor *execute, *execute_to_lds;
   } families[] = {
-      {"s_", take_scalar_load, isa_execute_scalar_load},
-      {"flat_", take_flat, isa_execute_flat},
-      {"global_", take_global, isa_execute_global},
-      {"scratch_", take_scratch, isa_execute_scratch},
-      {"buffer_", take_buffer, isa_execute_buffer},
-      {"ds_", take_lds, isa_execute_lds},
+      {"s_buffer_", take_scalar_buffer_load, isa_execute_scalar_buffer_load, NULL},
+      {"s_", take_scalar_load, isa_execute_scalar_load, NULL},
+      {"flat_", take_flat, isa_execute_flat, NULL},
+      {"global_", take_global, isa_execute_global, isa_execute_global_to_lds},
+      {"scratch_", take_scratch, isa_execute_scratch, NULL},
+      {"buffer_", take_buffer, isa_execute_buffer, isa_execute_buffer_to_lds},
+      {"ds_", take_lds, isa_execute_lds, NULL},
   };
-  if (starts_with(s->mnemonic, "s_") && !starts_with(s->mnemonic, "s_load_"))
+  if (starts_with(s->mnemonic, "s_") && !starts_with(s->mnemonic, "s_load_") &&
+      !starts_with(s->mnemonic, "s_buffer_load_"))
     return false;
   for (size_t i = 0; i < COUNT_OF(families); i++) {
     if (!starts_with(s->mnemonic, families[i].prefix))
@@ -185,6 +214,7 @@ bool isa_decode_memory(statement *s, instruction *out) {
     memory_instruction *m = &out->memory;
     char *name = s->mnemonic + strlen(families[i].prefix);
     int32_t stride = cut_pair(name);
+    m->to_lds = cut(name, "_lds") || isa_take_modifier(s, "lds");
     s->failed |= !parse_shape(name, &m->shape);
     m->is_pair = stride != 0;
     m->cache_bits = isa_take_cache_bits(s);
@@ -194,7 +224,8 @@ bool isa_decode_memory(statement *s, instruction *out) {
       m->offset[1] = isa_take_number(s, "offset1", 0) * stride * m->shape.bytes;
     }
     families[i].take_operands(s, m);
-    out->execute = families[i].execute;
+    out->execute = m->to_lds ? families[i].execute_to_lds : families[i].execute;
+    s->failed |= !out->execute || (m->to_lds && m->shape.kind != ISA_LOAD);
     return true;
   }
   return false;

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { DOUBLE_MANTISSA = 52, DOUBLE_BIAS = 1023, HALF_SIGN = 0x8000 };
+enum { HALF_SIGN = 0x8000 };
 
 typedef struct {
   int mantissa, bias;
@@ -19,10 +19,6 @@ static half_layout layout_of(number_type type) {
 
 static int biased_exponent(double value) {
   return (int)(BIT_CAST(uint64_t, double, value) >> DOUBLE_MANTISSA & 0x7ff);
-}
-
-static double power_of_two(int exponent) {
-  return BIT_CAST(double, uint64_t, (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA);
 }
 
 static double half_value(unsigned bits, half_layout half) {

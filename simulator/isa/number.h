@@ -7,7 +7,16 @@
 
 #include <string.h>
 
-typedef enum { KIND_UNSIGNED, KIND_SIGNED, KIND_MASK, KIND_FLOAT, KIND_BFLOAT } number_kind;
+// A bfloat gives more of its bits to the exponent. The last two are gfx942's floats of 8 bits.
+typedef enum {
+  KIND_UNSIGNED,
+  KIND_SIGNED,
+  KIND_MASK,
+  KIND_FLOAT,
+  KIND_BFLOAT,
+  KIND_FLOAT_FNUZ,
+  KIND_BFLOAT_FNUZ,
+} number_kind;
 
 typedef struct {
   uint8_t kind, bits;
@@ -33,6 +42,15 @@ INLINE unsigned mantissa_bits(number_type type) {
     return type.kind == KIND_BFLOAT ? 7 : 10;
   return type.bits == 32 ? 23 : 52;
 }
+
+enum { DOUBLE_MANTISSA = 52, DOUBLE_BIAS = 1023 };
+
+// Within the range of normal doubles.
+INLINE double power_of_two(int exponent) {
+  return BIT_CAST(double, uint64_t, (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA);
+}
+
+// These are for floats of 16 bits and more.
 
 // Exact. A signalling NaN of 16 bits stays one.
 double isa_float_value(uint64_t bits, number_type type);

@@ -27,6 +27,15 @@ typedef struct {
   uint8_t nan_rule;
 } source_format;
 
+// How a float dot product reads its factors. A mask's bits are for the low halves of a and b, then
+// for their high halves.
+typedef struct {
+  uint8_t kinds[2];
+  uint8_t swapped : 4, negated : 4; // masks; a swapped half is read from the other
+  bool flushes;                     // subnormals, in the sources and the result
+} dot_rules;
+_Static_assert(sizeof(dot_rules) == sizeof(uint32_t), "it travels as a source");
+
 enum { MAX_SOURCES = 4 };
 
 // A result row may be one of the source rows.

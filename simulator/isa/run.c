@@ -56,7 +56,8 @@ static code_view *view_of(const isa_wave *wave) {
 
 // Most instructions leave the larger part of the structure unused, and it is not kept.
 static size_t bytes_used(const instruction *decoded) {
-  if (decoded->execute == isa_execute_dpp)
+  if (decoded->execute == isa_execute_dpp || decoded->execute == isa_execute_conversion ||
+      decoded->execute == isa_execute_matrix)
     return sizeof *decoded;
   if (decoded->part_count)
     return offsetof(instruction, alu.part) + (decoded->part_count * sizeof(computation));

@@ -16,7 +16,8 @@ bool isa_is_among(const char *name, const char *names) {
 
 static bool is_modifier(const char *word) {
   return word[strcspn(word, ":[(")] == ':' ||
-         isa_is_among(word, "glc slc dlc scc sc0 sc1 nt offen clamp row_mirror row_half_mirror");
+         isa_is_among(
+             word, "glc slc dlc scc sc0 sc1 nt offen idxen lds clamp row_mirror row_half_mirror");
 }
 
 // Ends the word at `text`, which may have separators inside brackets. Returns what follows.
@@ -76,6 +77,23 @@ bool isa_parse_type(const char *name, number_type *type) {
   return false;
 }
 
+bool isa_parse_element_type(const statement *s, const char *name, number_type *type) {
+  if (!isa_is_among(name, "fp8 bf8 fp6 bf6 fp4"))
+    return isa_parse_type(name, type);
+  if (s->chip->fnuz_floats)
+    type->kind = *name == 'b' ? KIND_BFLOAT_FNUZ : KIND_FLOAT_FNUZ;
+  else
+    type->kind = *name == 'b' ? KIND_BFLOAT : KIND_FLOAT;
+  type->bits = name[2] - '0';
+  return true;
+}
+
+void isa_cut_encoding(char *name) {
+  static const char *const encodings[] = {"dual_", "_e32", "_e64", "_dpp", "_sdwa"};
+  for (size_t i = 0; i < COUNT_OF(encodings); i++)
+    cut(name, encodings[i]);
+}
+
 // Operands
 
 const char *isa_take_word(statement *s) {
@@ -127,6 +145,7 @@ static bool parse_numbered_register(statement *s, const char *text, operand *out
   out->place = IN_SGPR;
   if (*text == 'v' || *text == 'a') {
     out->place = *text == 'v' ? IN_VGPR : IN_AGPR;
+    out->register_count = past - first;
     unsigned *needed = *text == 'v' ? &s->vgprs_needed : &s->agprs_needed;
     *needed = past > *needed ? past : *needed;
   }
@@ -140,7 +159,7 @@ static bool parse_inline_float(const char *text, operand *out) {
     double value;
   } floats[] = {{"0.5", 0.5}, {"1.0", 1}, {"2.0", 2}, {"4.0", 4}, {"0.159", 0x1.45f306dc9c882p-3}};
   number_type type = out->type;
-  if (!is_float(type))
+  if (!is_float(type) || type.bits < 16)
     type = (number_type){KIND_FLOAT, type.bits == 64 ? 64 : 32};
   bool negative = *text == '-';
   for (size_t i = 0; i < COUNT_OF(floats); i++) {
@@ -221,6 +240,14 @@ uint32_t isa_take_list(statement *s, const char *name, unsigned bits, uint32_t o
   if (count)
     *count = length;
   return list;
+}
+
+void isa_take_sdwa_field(statement *s, const char *name, operand *o) {
+  const char *text = isa_take_modifier(s, name);
+  if (!text || is(text, "DWORD"))
+    return;
+  o->field_bits = starts_with(text, "BYTE_") ? 8 : 16;
+  o->field_shift = (text[strlen(text) - 1] - '0') * o->field_bits;
 }
 
 unsigned isa_take_cache_bits(statement *s) {

@@ -36,12 +36,18 @@ int32_t isa_take_number(statement *s, const char *name, int32_t otherwise);
 // Of "name:[1,0,3]": the elements, `bits` each, first lowest. `count` may be null.
 uint32_t isa_take_list(statement *s, const char *name, unsigned bits, uint32_t otherwise,
                        unsigned *count);
+// Of "name:BYTE_1" or "name:WORD_0".
+void isa_take_sdwa_field(statement *s, const char *name, operand *o);
 unsigned isa_take_cache_bits(statement *s);
 
 // Whether `name` is one of `names`, which have spaces between them.
 bool isa_is_among(const char *name, const char *names);
 // Reads a name such as "f32". False if it is none.
 bool isa_parse_type(const char *name, number_type *type);
+// Also reads the small floats, such as "bf8", as the chip has them.
+bool isa_parse_element_type(const statement *s, const char *name, number_type *type);
+// Removes a suffix such as "_e64" from a mnemonic.
+void isa_cut_encoding(char *name);
 
 static inline bool is(const char *text, const char *other) { return strcmp(text, other) == 0; }
 
@@ -65,6 +71,8 @@ static inline operand sgpr_operand(unsigned index, number_type type) {
 bool isa_decode_control(statement *s, instruction *out);
 bool isa_decode_cross_lane(statement *s, instruction *out);
 bool isa_decode_memory(statement *s, instruction *out);
+bool isa_decode_matrix(statement *s, instruction *out);
+bool isa_decode_conversion(statement *s, instruction *out);
 // Takes whatever the others leave.
 bool isa_decode_alu(statement *s, instruction *out);
 bool isa_take_lane_pattern(statement *s, lane_pattern *pattern);

@@ -12,15 +12,6 @@ _Alignas(64) const isa_vgpr isa_lane_numbers = {EIGHT_FROM(0),  EIGHT_FROM(8),  
                                                 EIGHT_FROM(24), EIGHT_FROM(32), EIGHT_FROM(40),
                                                 EIGHT_FROM(48), EIGHT_FROM(56)};
 
-// MODE has two bits of rounding for 32-bit floats, two for the others, then the like for
-// subnormals: one bit that keeps them in sources and one in results.
-enum {
-  MODE_FLOAT_BITS = 0xff,
-  MODE_USUAL = 0xf0,
-  KEEPS_IN_SOURCES = 0x10,
-  KEEPS_IN_RESULTS = 0x20
-};
-
 INLINE unsigned mode_for(const isa_wave *wave, number_type type) {
   return wave->mode >> (type.bits == 32 ? 0 : 2);
 }
@@ -376,7 +367,7 @@ bool isa_execute_dpp(isa_wave *wave, const instruction *self, isa_stop *stop) {
   row_pair moved = {0};
   FOR_ACTIVE(lane, lanes) {
     int from = (int)pattern->from[lane];
-    if (from >= 0 && (pattern->reads_inactive || active >> from & 1))
+    if (has_source_lane(pattern, active, lane))
       put_bits(&moved, lane, join(raw.low[from], raw.high[from]));
     else if (!pattern->zero_fills)
       lanes &= ~(UINT64_C(1) << lane);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Usage: PROGRAM CODE-OBJECT SEED
 // Linked with a program of cases (see case.h). Runs each on the host and, through HSA, on the first
-// GPU, and reports where they differ.
-#include "case.h"
+// GPU, and reports where they differ. Then it runs the program's trials (see trial.h).
+#include "trial.h"
 
 #include <fcntl.h>
 #include <hsa/hsa.h>
@@ -25,11 +25,16 @@ void add_case(const char *name, uint64_t (*body)(thread), unsigned float_bits, u
   cases[case_count++] = (test_case){name, body, float_bits, ulps};
 }
 
+static bool (*trials[256])(void);
+static size_t trial_count;
+
+void add_trial(bool (*passes)(void)) { trials[trial_count++] = passes; }
+
 // Inputs
 
 static uint64_t random_state;
 
-static uint64_t random_bits(void) { return mix(mix(0, ++random_state), 1); }
+uint64_t random_bits(void) { return mix(mix(0, ++random_state), 1); }
 
 static uint64_t random_integer(void) {
   uint64_t power = UINT64_C(1) << random_bits() % 64;
@@ -40,7 +45,7 @@ static uint64_t random_integer(void) {
   return choices[random_bits() % 8];
 }
 
-static uint64_t random_float(unsigned bits, unsigned mantissa_bits) {
+uint64_t random_float(unsigned bits, unsigned mantissa_bits) {
   uint64_t top = (UINT64_C(1) << (bits - 1 - mantissa_bits)) - 1;
   uint64_t near_one = (top / 2) + (random_bits() % 12) - 4;
   uint64_t exponents[] = {
@@ -116,14 +121,14 @@ static void open_device(const char *code_object) {
       hsa_queue_create(gpu, 64, HSA_QUEUE_TYPE_SINGLE, NULL, NULL, UINT32_MAX, UINT32_MAX, &queue));
 }
 
-static void *allocate_shared(size_t bytes) {
+void *allocate_shared(size_t bytes) {
   void *memory = NULL;
   CHECK(hsa_amd_memory_pool_allocate(kernarg_pool, bytes, 0, &memory));
   CHECK(hsa_amd_agents_allow_access(1, &gpu, NULL, memory));
   return memset(memory, 0, bytes);
 }
 
-static void run_kernel(const char *name, void *arguments) {
+static void run_kernel(const char *name, void *arguments, unsigned groups, unsigned group_size) {
   enum { RECURSION_BYTES = 16384 };
   char descriptor[128];
   snprintf(descriptor, sizeof descriptor, "%s.kd", name);
@@ -131,10 +136,10 @@ static void run_kernel(const char *name, void *arguments) {
   CHECK(hsa_executable_get_symbol_by_name(executable, descriptor, &gpu, &symbol));
   hsa_kernel_dispatch_packet_t packet = {.header = HSA_PACKET_TYPE_INVALID,
                                          .setup = 1,
-                                         .workgroup_size_x = GROUP_SIZE,
+                                         .workgroup_size_x = group_size,
                                          .workgroup_size_y = 1,
                                          .workgroup_size_z = 1,
-                                         .grid_size_x = THREADS,
+                                         .grid_size_x = groups * group_size,
                                          .grid_size_y = 1,
                                          .grid_size_z = 1,
                                          .kernarg_address = arguments};
@@ -162,6 +167,13 @@ static void run_kernel(const char *name, void *arguments) {
                                    HSA_WAIT_STATE_BLOCKED))
     ;
   CHECK(hsa_signal_destroy(packet.completion_signal));
+}
+
+void run_trial_kernel(const char *name, void *argument, unsigned threads) {
+  static void **arguments;
+  arguments = arguments ? arguments : allocate_shared(512);
+  arguments[0] = argument;
+  run_kernel(name, arguments, 1, threads);
 }
 
 // Comparison
@@ -209,13 +221,15 @@ int main(int argc, char **argv) {
   arguments[0] = in;
   arguments[1] = out;
 
-  bool same = case_count > 0;
+  bool same = case_count + trial_count > 0;
   for (const test_case *c = cases; c < cases + case_count; c++) {
     for (size_t i = 0; i < THREADS; i++)
       make_inputs(&in[i]);
     memset(out, 0, sizeof *out);
-    run_kernel(c->name, arguments);
+    run_kernel(c->name, arguments, GROUPS, GROUP_SIZE);
     same &= compare(c, in, out);
   }
+  for (size_t i = 0; i < trial_count; i++)
+    same &= trials[i]();
   return !same;
 }

@@ -21,7 +21,8 @@ ALL_TARGETS = ("gfx900,gfx906,gfx908,gfx90a,gfx90c,gfx942,gfx950,gfx1030,gfx1031
 BARE_DEVICE = ["--target=amdgcn-amd-amdhsa", "-nogpulib", "-ffreestanding", "-nostdlibinc"]
 # With these, nothing that a generated program does is undefined or left to the compiler.
 LANGUAGE = ["-std=gnu17", "-D_GNU_SOURCE", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
-            "-fno-math-errno", "-Xclang", "-ffloat16-excess-precision=none", "-w", f"-I{HERE}"]
+            "-fno-math-errno", "-Xclang", "-ffloat16-excess-precision=none", "-w", f"-I{HERE}",
+            "-flax-vector-conversions=all"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -75,7 +76,8 @@ def device_flags(options: argparse.Namespace, target: str) -> list[str]:
 def chip_macros(target: str) -> list[str]:
     gfx, _, wave = target.partition("/")
     generation = int(gfx[3:-2])
-    return [f"-DGENERATION={generation}", f"-DWAVE={wave or (64 if generation == 9 else 32)}"]
+    return [f"-DCHIP=0x{gfx[3:]}", f"-DGENERATION={generation}",
+            f"-DWAVE={wave or (64 if generation == 9 else 32)}"]
 
 
 def main() -> int:
@@ -89,7 +91,8 @@ def main() -> int:
     for source, seed in sources(options):
         host_macros = None
         for level, target in [builds[seed % len(builds)]] if options.spread else builds:
-            macros = chip_macros(target) if re.search("WAVE|GENERATION", source.read_text()) else []
+            uses_macros = re.search("CHIP|WAVE|GENERATION", source.read_text())
+            macros = chip_macros(target) if uses_macros else []
             if macros != host_macros:
                 subprocess.run([*clang, *macros, source, *link], check=True)
                 host_macros = macros
