@@ -17,10 +17,12 @@ typedef struct {
   isa_generation generation;
   bool has_wave32;
   bool has_agprs;
-  bool unified_agprs;       // AGPRs follow the VGPRs, from the descriptor's ACCUM_OFFSET
-  bool packed_thread_ids;   // v0 holds x, y and z, ten bits each
-  bool architected_scratch; // the dispatcher sets FLAT_SCRATCH; there is no scratch SGPR
-  bool architected_sgprs;   // workgroup ids arrive in TTMP9 and TTMP7
+  bool unified_agprs;         // AGPRs follow the VGPRs, from the descriptor's ACCUM_OFFSET
+  bool packed_thread_ids;     // v0 holds x, y and z, ten bits each
+  bool architected_scratch;   // the dispatcher sets FLAT_SCRATCH; there is no scratch SGPR
+  bool architected_sgprs;     // workgroup ids arrive in TTMP9 and TTMP7
+  bool fnuz_floats;           // its 8-bit floats have one zero and one NaN; those of OCP otherwise
+  bool flushes_half_products; // MFMA and dot products of 16-bit floats keep no subnormals
 } isa_chip;
 
 // Describes a name such as "gfx90a". False for a name outside the generations above.
@@ -82,7 +84,7 @@ isa_atomic_family isa_access_atomic_family(const isa_access *access);
 typedef enum {
   ISA_WAIT_VECTOR_MEMORY, // s_waitcnt vmcnt(0), or its like for loads or stores on later chips
   ISA_INVALIDATE_SCALAR,  // s_dcache_inv
-  ISA_INVALIDATE_L1,      // buffer_wbinvl1, buffer_wbinvl1_vol, buffer_gl0_inv, buffer_gl1_inv
+  ISA_INVALIDATE_L1,      // buffer_wbinvl1[_vol], buffer_gl0_inv, buffer_gl1_inv, s_gl1_inv
   ISA_INVALIDATE_L2,      // buffer_invl2
   ISA_INVALIDATE_SCOPE,   // buffer_inv, global_inv: the cache bits give the scope
   ISA_WRITE_BACK_L2,      // buffer_wbl2, global_wb: likewise, except on gfx90a

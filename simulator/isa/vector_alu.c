@@ -12,15 +12,6 @@ _Alignas(64) const isa_vgpr isa_lane_numbers = {EIGHT_FROM(0),  EIGHT_FROM(8),  
                                                 EIGHT_FROM(24), EIGHT_FROM(32), EIGHT_FROM(40),
                                                 EIGHT_FROM(48), EIGHT_FROM(56)};
 
-// MODE has two bits of rounding for 32-bit floats, two for the others, then the like for
-// subnormals: one bit that keeps them in sources and one in results.
-enum {
-  MODE_FLOAT_BITS = 0xff,
-  MODE_USUAL = 0xf0,
-  KEEPS_IN_SOURCES = 0x10,
-  KEEPS_IN_RESULTS = 0x20
-};
-
 INLINE unsigned mode_for(const isa_wave *wave, number_type type) {
   return wave->mode >> (type.bits == 32 ? 0 : 2);
 }
@@ -140,9 +131,14 @@ INLINE void narrow_float(row_pair *value, number_type type, lane_span span) {
 static void scale_and_clamp(const isa_wave *wave, const computation *c, row_pair *value,
                             lane_span span) {
   number_type type = c->result.type;
+  // An output modifier is not IEEE arithmetic: it keeps neither subnormals nor the sign of zero.
+  bool mode_allows = !(wave->mode & ISA_MODE_IEEE) && flushes(wave, c, type, KEEPS_IN_RESULTS);
+  bool scales = c->output_exponent && (c->scales || mode_allows);
   for (size_t lane = span.begin; lane < span.end; lane++) {
     uint64_t bits = join(value->low[lane], type.bits == 64 ? value->high[lane] : 0);
-    double x = ldexp(isa_float_value(bits, type), c->output_exponent);
+    double x = isa_float_value(bits, type);
+    if (scales)
+      x = isa_flushed(x, type) == 0 ? 0 : isa_flushed(ldexp(x, c->output_exponent), type);
     if (c->clamps && (!isnan(x) || wave->mode & ISA_MODE_DX10_CLAMP || c->clamps_nan))
       x = x > 0 ? fmin(x, 1) : 0;
     put_bits(value, lane, isa_float_bits(x, type));
@@ -371,7 +367,7 @@ bool isa_execute_dpp(isa_wave *wave, const instruction *self, isa_stop *stop) {
   row_pair moved = {0};
   FOR_ACTIVE(lane, lanes) {
     int from = (int)pattern->from[lane];
-    if (from >= 0 && (pattern->reads_inactive || active >> from & 1))
+    if (has_source_lane(pattern, active, lane))
       put_bits(&moved, lane, join(raw.low[from], raw.high[from]));
     else if (!pattern->zero_fills)
       lanes &= ~(UINT64_C(1) << lane);
