@@ -46,25 +46,10 @@ static bool on_gate_open(hsa_signal_value_t value, void *held) {
   return false;
 }
 
-static enum status hold_until_done(struct work *work, struct work *gate) {
-  work->next_held = NULL;
-  work->gate = hold_work(gate);
-  work->is_held = true;
-  enum status status = HSA(amd_signal_async_handler, gate->signal, HSA_SIGNAL_CONDITION_LT, 1,
-                           on_gate_open, hold_work(work));
-  if (status != STATUS_OK) {
-    work->is_held = false;
-    drop_work(gate);
-    drop_work(work);
-  }
-  return status;
-}
-
 static bool hold_behind(struct work *work, struct work *previous) {
   pthread_mutex_lock(&lock);
   bool is_held = previous->is_held;
   if (is_held) {
-    work->next_held = work->gate = NULL;
     work->is_held = true;
     previous->next_held = hold_work(work);
   }
@@ -74,16 +59,27 @@ static bool hold_behind(struct work *work, struct work *previous) {
 
 enum status submit_copy(struct work *work) {
   struct work *previous = work->plan.awaited[0];
-  if (previous && previous->plan.aql && !work_is_done(previous))
-    return hold_until_done(work, previous);
-  if (previous && previous->is_held && hold_behind(work, previous))
+  work->next_held = NULL;
+  work->is_held = previous && previous->plan.aql && !work_is_done(previous);
+  if (work->is_held || (previous && previous->is_held && hold_behind(work, previous)))
     return STATUS_OK;
   return rocr_check(enter_ring(work, previous), "hsa_amd_memory_async_copy");
 }
 
-void hasten_copy(struct work *work) {
+void release_copy_now(struct work *work) {
   if (!work->is_held)
     return;
   wait_for_work(work->plan.awaited[0]);
   release(work);
+}
+
+void release_copy_later(struct work *work) {
+  if (!work->is_held)
+    return;
+  work->gate = hold_work(work->plan.awaited[0]);
+  if (hsa.amd_signal_async_handler(work->gate->signal, HSA_SIGNAL_CONDITION_LT, 1, on_gate_open,
+                                   hold_work(work)) != HSA_STATUS_SUCCESS) {
+    wait_for_work(work->gate);
+    on_gate_open(0, work);
+  }
 }

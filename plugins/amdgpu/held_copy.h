@@ -10,8 +10,9 @@
 
 // Has `work->copy` made once the first work that the plan awaits is done.
 enum status submit_copy(struct work *work);
-// If the work is a copy that is held, waits until it can be released, and does that. The caller's
-// thread is awake anyway, and ROCr's would need an interrupt.
-void hasten_copy(struct work *work);
+
+// These two take the first copy of a chain, and do nothing for work that is not held.
+void release_copy_now(struct work *work); // it waits for the kernel
+void release_copy_later(struct work *work);
 
 #endif

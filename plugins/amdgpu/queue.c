@@ -49,13 +49,23 @@ struct work *newest_work(const struct plugin_queue *queue) {
   return in_flight_count(queue) ? queue->in_flight[(queue->next - 1) % MAX_IN_FLIGHT].work : NULL;
 }
 
+static void release_held_copies(struct plugin_queue *queue, void (*release)(struct work *)) {
+  if (queue->first_held)
+    release(queue->first_held);
+  queue->first_held = NULL;
+}
+
 void append_work(struct plugin_queue *queue, struct work *work) {
   assert(in_flight_count(queue) < MAX_IN_FLIGHT);
+  if (work->is_held && work->plan.awaited[0]->plan.aql)
+    queue->first_held = work;
   queue->in_flight[queue->next++ % MAX_IN_FLIGHT] = (struct in_flight){work, queue->kernarg_next};
 }
 
 static enum status retire_oldest(struct plugin_queue *queue) {
   struct in_flight oldest = queue->in_flight[queue->oldest++ % MAX_IN_FLIGHT];
+  if (oldest.work == queue->first_held)
+    release_held_copies(queue, release_copy_now);
   enum status status = wait_for_work(oldest.work);
   if (status == STATUS_OK)
     status = read_work_times(oldest.work);
@@ -121,6 +131,7 @@ static union packet barrier_packet(void) {
 enum status submit_packet(struct plugin_queue *queue, union packet packet, struct work_plan plan) {
   struct hardware_queue *hardware = hardware_of(queue);
   struct work *previous = newest_work(queue);
+  release_held_copies(queue, release_copy_later);
   plan.aql = hardware->aql;
   plan.awaited[0] = previous;
   struct work *work = NULL;
@@ -161,8 +172,7 @@ enum status make_room(struct plugin_queue *queue, size_t kernarg_size, void **ke
 enum status amdgpu_wait_queue(struct plugin_queue *queue) {
   enum status status =
       queue->hip_stream ? hip_wait_for_stream(queue->hip_stream) : adopt_foreign_packets(queue);
-  for (uint64_t i = queue->oldest; i < queue->next; i++)
-    hasten_copy(queue->in_flight[i % MAX_IN_FLIGHT].work);
+  release_held_copies(queue, release_copy_now);
   // The newest work ends last, so this is the only other wait; a failure shows again as it retires.
   if (in_flight_count(queue))
     wait_for_work(newest_work(queue));
@@ -216,6 +226,7 @@ void amdgpu_destroy_event(struct plugin_event *event) {
 
 enum status amdgpu_record_event(struct plugin_queue *queue, struct plugin_event *event) {
   TRY(adopt_foreign_packets(queue));
+  release_held_copies(queue, release_copy_later);
   put_work_in(&event->work, newest_work(queue));
   return STATUS_OK;
 }

@@ -20,6 +20,7 @@ struct plugin_queue {
     uint64_t kernarg_end;
   } in_flight[MAX_IN_FLIGHT];
   uint64_t oldest, next;
+  struct work *first_held; // of the copies at the end that only this queue can release
   unsigned char *kernarg_ring;
   uint64_t kernarg_oldest, kernarg_next;
   bool lent;          // a library has `hardware` through interop, and adds packets of its own

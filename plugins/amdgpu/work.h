@@ -32,9 +32,9 @@ struct work {
   hsa_signal_t signal;
   struct work_plan plan;
   struct copy copy;
-  _Atomic bool is_held;   // see held_copy.h, whose lock guards the next two
+  _Atomic bool is_held;   // see held_copy.h, whose lock guards the next
   struct work *next_held; // the copy behind this one, which is released with it
-  struct work *gate;      // the work at whose end this copy is released, if it is the first
+  struct work *gate;      // the work at whose end ROCr's thread releases this copy
   hsa_status_t refusal;   // ROCr's answer to a copy that was held; set before the signal falls
   int holders;            // guarded by the lock in work.c, as are changes to `plan`
   struct work *next_free; // likewise

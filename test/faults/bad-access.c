@@ -4,8 +4,9 @@
 //
 // REQUIRES: simulator
 // RUN: %compile -g
-// RUN: for case in past small freed unmapped lds stack; do %S/Inputs/exit-status.sh %t $case | \
-// RUN:   FileCheck %s --check-prefixes=ALL,${case^^} || exit; done
+// Under ROCr, as on hardware, only pages are known, and ROCr keeps blocks of them mapped.
+// RUN: for case in %if !rocr %{ past small freed %} unmapped lds stack; do \
+// RUN:   %S/Inputs/exit-status.sh %t $case | FileCheck %s --check-prefixes=ALL,${case^^} || exit; done
 // RUN: env LIBOMPTARGET_STACK_SIZE=100k %t stack
 // RUN: env LIBOMPTARGET_STACK_SIZE=1g not %t stack 2>&1 | FileCheck %s --check-prefix=LIMIT
 // LIMIT: LIBOMPTARGET_STACK_SIZE is 1073741824 bytes, but a thread on {{.*}} can have at most

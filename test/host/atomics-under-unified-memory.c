@@ -8,12 +8,12 @@
 // RUN: %else %{ not env HSA_XNACK=1 %t host 2>&1 | grep 'dropped atomic' %}
 // SWEEP: clang
 // FULL-SWEEP: arch
+#pragma omp requires unified_shared_memory
+
 #include "check.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#pragma omp requires unified_shared_memory
 
 void *llvm_omp_target_alloc_shared(size_t size, int device);
 

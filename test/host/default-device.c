@@ -11,13 +11,13 @@
 // CHECK: but device 0 is gfx1103
 // RUN: %compile -DUNIFIED
 // RUN: %if !rocr %{ env OMPWAVE_SIM=gfx90a,gfx90a:xnack+ %t 1 %}
-#include "check.h"
-
-#include <stdlib.h>
-
 #ifdef UNIFIED
 #pragma omp requires unified_shared_memory
 #endif
+
+#include "check.h"
+
+#include <stdlib.h>
 
 static void expect_device(int expected) {
   EXPECT_EQ(omp_get_default_device(), expected);

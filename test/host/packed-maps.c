@@ -3,6 +3,8 @@
 // and a use after its region, wherever the block is.
 //
 // REQUIRES: simulator
+// ROCr does not pass on which parts of a block are in use.
+// UNSUPPORTED: rocr
 // RUN: %compile -g
 // RUN: for place in device host; do \
 // RUN:   not env OMPWAVE_SMALL_MAPS=$place %t past 2>&1 | FileCheck %s --check-prefixes=CHECK,PAST && \
