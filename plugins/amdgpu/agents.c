@@ -140,8 +140,8 @@ static enum status read_newer_attributes(struct gpu *gpu) {
   uint64_t frequency = unknown;
   TRY(read_if_known(gpu, ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY, &frequency));
   if (frequency == unknown)
-    return fail("%s is too old for the %s here: ompwave needs ROCm 5.3 or later", rocr_file(),
-                gpu->properties.target);
+    return fail("ROCm's runtime is too old for the %s here: ompwave needs ROCm 5.3 or later (%s)",
+                gpu->properties.target, rocr_file());
   // It is 0 on AMD's functional model (HSA_MODEL_LIB), where time means nothing.
   gpu->properties.clock_frequency = frequency ? frequency : usual_frequency;
   uint8_t memory[8] = {0};

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // ROCr has one ring for all copies in one direction, and a copy waits for its dependency there. One
 // that followed a kernel into the ring would hold up every other until that kernel ends. So the
-// host holds it back until then, together with the copies behind it. ROCr's own thread releases
-// them, or the thread that waits for the queue.
+// host holds it back until then, together with the copies behind it. The thread that waits for the
+// queue releases them, or ROCr's own if other work depends on them.
 #ifndef OMPWAVE_HELD_COPY_H
 #define OMPWAVE_HELD_COPY_H
 

@@ -121,8 +121,10 @@ static enum status explain_kernel_driver(enum status status) {
     return fail("there is no AMD GPU, or its driver is not loaded (" KERNEL_DRIVER " is missing), "
                 "so %s cannot start",
                 file);
-  return fail("%s cannot open " KERNEL_DRIVER " (%s): join the group that owns it, often 'render'",
-              file, strerror(errno));
+  return fail(
+      KERNEL_DRIVER
+      " cannot be opened (%s), so %s cannot start: join the group that owns it, often 'render'",
+      strerror(errno), file);
 }
 
 enum status rocr_open(void) {
