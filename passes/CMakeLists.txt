@@ -15,10 +15,12 @@ set(pass_sources
   lower/critical.cpp lower/flat_loop.cpp lower/inner_loop.cpp lower/lane_groups.cpp lower/lane_loop.cpp lower/lower.cpp
   lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
   lower/small_teams.cpp lower/static_loop.cpp
-  fortran/atomic_sums.cpp fortran/captures.cpp fortran/collapse.cpp fortran/critical.cpp
-  fortran/flang.cpp fortran/flat_loop.cpp fortran/item_names.cpp fortran/loops.cpp
+  fortran/atomic_sums.cpp fortran/captures.cpp fortran/collapse.cpp fortran/components.cpp
+  fortran/contiguity.cpp fortran/critical.cpp fortran/device_addresses.cpp fortran/flang.cpp
+  fortran/flat_loop.cpp fortran/item_names.cpp fortran/list_items.cpp fortran/loops.cpp
   fortran/lost_clauses.cpp fortran/mathematics.cpp fortran/modes.cpp fortran/neighbours.cpp
-  fortran/reductions.cpp fortran/runtime_calls.cpp fortran/sections.cpp fortran/trip_counts.cpp
+  fortran/reductions.cpp fortran/runtime_calls.cpp fortran/sections.cpp fortran/strings.cpp
+  fortran/trip_counts.cpp
   link/block_bound.cpp link/kernel_module.cpp link/lds_budget.cpp link/link.cpp link/needs.cpp
   link/pinned_loads.cpp link/register_budget.cpp link/spin_loops.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp

@@ -2,10 +2,13 @@
 // The order of the steps for flang's code, and the joining of its functions.
 #include "fortran/flang.h"
 
-#include "fortran/steps.h"
+#include "fortran/list_items.h"
 #include "repair/callees.h"
 #include "support/remarks.h"
 #include "support/tidy.h"
+
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/SourceMgr.h>
 
 namespace ompwave {
 
@@ -35,6 +38,14 @@ bool is_descriptor_type(const Type *type) {
          equal(record->elements().take_front(std::size(header)), header);
 }
 
+void stop_program(IRBuilder<> &builder, StringRef text) {
+  CallInst *stop = call_library(builder, "_FortranAStopStatementText", builder.getVoidTy(),
+                                {builder.CreateGlobalString(text), builder.getInt64(text.size()),
+                                 builder.getTrue(), builder.getFalse()});
+  for (const unsigned flag : {2, 3})
+    stop->addParamAttr(flag, Attribute::ZExt);
+}
+
 // flang marks no function as convergent, exports them all from the image, and gives a kernel's
 // bounds to its parts too.
 static void set_attributes(Module &module) {
@@ -54,6 +65,29 @@ static void set_attributes(Module &module) {
                            "nvvm.maxntid", "omp_target_thread_limit", "omp_target_num_teams"})
       function.removeFnAttr(name);
   }
+}
+
+// flang promises that no procedure keeps the address of a dummy argument, and that nothing else
+// reaches one meanwhile. But a region hands it to other threads, whose stores a barrier brings in.
+static void take_back_promises(Function &function) {
+  const bool meets_threads = any_of(functions_under(function), [](Function *each) {
+    return any_of(instructions(*each), [](const Instruction &instruction) {
+      return is_fork(instruction) || may_synchronise(instruction);
+    });
+  });
+  if (function.isIntrinsic() || (!function.isDeclaration() && !meets_threads))
+    return;
+  for (Argument &parameter : function.args()) {
+    parameter.removeAttr(Attribute::NoAlias);
+    parameter.removeAttr(Attribute::getAttrKindFromName("captures")); // LLVM 19 has no such kind
+  }
+}
+
+// OpenMPOpt gives this call's line to its calls of regions. A region that is inlined at a call
+// without one leaves the module invalid.
+static void give_line_to_start(const Kernel &kernel) {
+  if (DISubprogram *scope = kernel.function->getSubprogram(); scope && !kernel.init->getDebugLoc())
+    kernel.init->setDebugLoc(DILocation::get(scope->getContext(), scope->getLine(), 0, scope));
 }
 
 // Elsewhere than in the entry block, a variable would make the stack grow at run time.
@@ -97,6 +131,12 @@ PreservedAnalyses FlangHostStep::run(Module &module, ModuleAnalysisManager & /*a
   if (!is_flangs(module) || is_openmp_device_code(module))
     return PreservedAnalyses::all();
   repair_sections(module);
+  for (ItemList &list : ItemList::all_in(module)) {
+    repair_components(list);
+    pass_whole_strings(list);
+    repair_device_addresses(list);
+    check_contiguity(list);
+  }
   check_trip_counts(module);
   name_list_items(module);
   note_clauses(module);
@@ -116,6 +156,21 @@ static void refuse_lost_procedures(Function &function) {
              "a procedure that is an argument, or a pointer's target, needs `declare target`");
 }
 
+static void follow_notes(Module &module) {
+  const char *file = getenv("OMPWAVE_FLANG_HOST_IR"); // from tools/flang/flang
+  if (!file)
+    return;
+  LLVMContext context;
+  SMDiagnostic fault;
+  const std::unique_ptr<Module> host = getLazyIRFileModule(file, fault, context);
+  if (!host) {
+    module.getContext().emitError(Twine("ompwave cannot read ") + file + ": " + fault.getMessage());
+    return;
+  }
+  restore_clauses(module, *host);
+  take_whole_strings(module, *host);
+}
+
 void lower_flang_arrays(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!is_flangs(module))
     return;
@@ -131,9 +186,13 @@ void normalise_flang_code(Module &module, ModuleAnalysisManager & /*analyses*/) 
   set_attributes(module);
   if (Function *clock = module.getFunction("omp_get_wtime")) // as device_prelude.h.in does for C
     clock->setName("__ompwave_get_wtime");
-  for (Function &function : module)
+  for (Function &function : module) {
     refuse_lost_procedures(function);
-  restore_clauses(module);
+    take_back_promises(function);
+  }
+  for (const Kernel &kernel : kernels_of(module))
+    give_line_to_start(kernel);
+  follow_notes(module);
   repair_runtime_calls(module);
   repair_critical_sections(module);
   shorten_atomic_sums(module);

@@ -7,8 +7,6 @@
 #include "support/remarks.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Support/SourceMgr.h>
 
 namespace ompwave {
 
@@ -175,18 +173,8 @@ static void restore_chunks(Function &function, const MDNode &chunks) {
   }
 }
 
-void restore_clauses(Module &module) {
-  const char *file = getenv("OMPWAVE_FLANG_HOST_IR"); // from tools/flang/flang
-  if (!file)
-    return;
-  LLVMContext context;
-  SMDiagnostic fault;
-  const std::unique_ptr<Module> host = getLazyIRFileModule(file, fault, context);
-  if (!host) {
-    module.getContext().emitError(Twine("ompwave cannot read ") + file + ": " + fault.getMessage());
-    return;
-  }
-  for (const MDNode *note : host->getOrInsertNamedMetadata(NOTES)->operands()) {
+void restore_clauses(Module &module, Module &host) {
+  for (const MDNode *note : host.getOrInsertNamedMetadata(NOTES)->operands()) {
     Function *function =
         module.getFunction(cast<MDString>(note->getOperand(NOTE_NAME))->getString());
     if (function && !function->isDeclaration() &&

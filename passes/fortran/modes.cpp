@@ -10,6 +10,7 @@
 #include "support/remarks.h"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace ompwave {
 
@@ -82,7 +83,25 @@ void choose_modes(Module &module) {
                           make_wrapper(*cast<Function>(fork->getArgOperand(FORK_BODY))));
 }
 
-// It then lives until its function ends. False if it is not made exactly once on the way there.
+// A private copy of an allocatable array is made only if the original is allocated.
+static void free_if_made(CallInst &place, Instruction &end) {
+  auto at_end = [&](Value *value) {
+    SSAUpdater versions;
+    versions.Initialize(value->getType(), "");
+    versions.AddAvailableValue(&end.getFunction()->front(),
+                               Constant::getNullValue(value->getType()));
+    versions.AddAvailableValue(place.getParent(), value);
+    return versions.GetValueAtEndOfBlock(end.getParent());
+  };
+  Value *array = at_end(&place);
+  Value *size = at_end(place.getArgOperand(0));
+  IRBuilder<> builder(&end);
+  if (array != &place)
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(array), &end, false));
+  call_library(builder, "__kmpc_free_shared", builder.getVoidTy(), {array, size});
+}
+
+// It then lives until its function ends. False if it may be made more than once on the way there.
 static bool move_until_end(AllocaInst &array) {
   Function &function = *array.getFunction();
   SmallVector<Instruction *> ends(ArrayRef<CallInst *>(calls_of(function, "__kmpc_target_deinit")));
@@ -90,16 +109,14 @@ static bool move_until_end(AllocaInst &array) {
     for (BasicBlock &block : function)
       if (isa<ReturnInst>(block.getTerminator()))
         ends.push_back(block.getTerminator());
-  const DominatorTree dominators(function);
-  if (is_in_loop(array) ||
-      !all_of(ends, [&](Instruction *end) { return dominators.dominates(&array, end); }))
+  if (is_in_loop(array))
     return false;
   IRBuilder<> builder(&array);
   Value *size = builder.CreateMul(
       builder.CreateZExtOrTrunc(array.getArraySize(), builder.getInt64Ty()),
       builder.getInt64(alignTo(array.getDataLayout().getTypeAllocSize(array.getAllocatedType()),
                                array.getAlign())));
-  Value *place = call_library(builder, "__kmpc_alloc_shared", builder.getPtrTy(), {size});
+  CallInst *place = call_library(builder, "__kmpc_alloc_shared", builder.getPtrTy(), {size});
   if (array.getType() == place->getType())
     array.replaceAllUsesWith(place);
   for (User *cast_to_plain : make_early_inc_range(array.users())) {
@@ -107,10 +124,8 @@ static bool move_until_end(AllocaInst &array) {
     cast<Instruction>(cast_to_plain)->eraseFromParent();
   }
   array.eraseFromParent();
-  for (Instruction *end : ends) {
-    builder.SetInsertPoint(end);
-    call_library(builder, "__kmpc_free_shared", builder.getVoidTy(), {place, size});
-  }
+  for (Instruction *end : ends)
+    free_if_made(*place, *end);
   return true;
 }
 

@@ -14,12 +14,18 @@ constexpr StringLiteral COPYPRIVATE = "__kmpc_copyprivate";
 
 bool is_descriptor_type(const Type *type);
 
+// Writes `error stop text`, in host code.
+void stop_program(IRBuilder<> &builder, StringRef text);
+
 void repair_sections(Module &host);
 void check_trip_counts(Module &host);
 void name_list_items(Module &host);
 void note_clauses(Module &host);
 
-void restore_clauses(Module &module);
+// With the notes in the host's version of the same file.
+void restore_clauses(Module &module, Module &host);
+void take_whole_strings(Module &module, Module &host);
+
 void repair_runtime_calls(Module &module);
 void repair_critical_sections(Module &module);
 void shorten_atomic_sums(Module &module);

@@ -29,11 +29,7 @@ static void check(ZExtInst &count) {
   Value *is_too_long = builder.CreateFCmpOGE(as_real(builder, count.getOperand(0)),
                                              ConstantFP::get(builder.getDoubleTy(), 0x1p32));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_too_long, &count, false));
-  CallInst *stop = call_library(builder, "_FortranAStopStatementText", builder.getVoidTy(),
-                                {builder.CreateGlobalString(TEXT), builder.getInt64(TEXT.size()),
-                                 builder.getTrue(), builder.getFalse()});
-  for (const unsigned flag : {2, 3})
-    stop->addParamAttr(flag, Attribute::ZExt);
+  stop_program(builder, TEXT);
 }
 
 void check_trip_counts(Module &host) {
