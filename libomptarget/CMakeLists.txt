@@ -26,6 +26,7 @@ add_library(
   mapping/clang_repairs.c
   mapping/construct.c
   mapping/copy_list.c
+  mapping/device_addresses.c
   mapping/map_enter.c
   mapping/map_exit.c
   mapping/map_messages.c
@@ -58,7 +59,11 @@ add_library(
   observe/ompt_trace.c
   observe/profile.c
   observe/records.c
-  support/fortran_output.c support/process_state.c
+  support/debugger.c
+  support/device_ranges.c
+  support/fortran_output.c
+  support/host_memory.c
+  support/process_state.c
   support/report.c
   support/setting_values.c
   support/settings.c

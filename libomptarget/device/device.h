@@ -36,8 +36,9 @@ struct device {
   bool is_announced, is_announcing;
   _Atomic uint64_t announced_serial; // library_serial as the observer knows it; at first UINT64_MAX
 
-  pthread_mutex_t queues_lock; // guards the list
+  pthread_mutex_t queues_lock; // guards the first list, and adding to the second
   struct queue *idle_queues;
+  struct queue *_Atomic all_queues;
 };
 
 // Lists the devices if that has not been done. This is also the host's device number.

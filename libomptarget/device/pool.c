@@ -4,6 +4,7 @@
 #include "device/pool.h"
 
 #include "support/array.h"
+#include "support/device_ranges.h"
 #include "support/settings.h"
 
 #include <assert.h>
@@ -113,11 +114,15 @@ static enum status back_slab(struct pool *pool, struct slab *slab, size_t block_
   for (uint32_t i = 0; i < block_count; i++)
     slab->blocks[i].next_free = i < slab->last_free ? i + 1 : NO_BLOCK;
   mark(pool, start, slab->range.size, false);
+  if (pool->kind == MEMORY_DEVICE)
+    device_range_add(start, slab->range.size);
   return STATUS_OK;
 }
 
 // A driver that refuses has lost the device, which the next use of it reports.
 static void destroy_slab(struct pool *pool, struct slab *slab) {
+  if (pool->kind == MEMORY_DEVICE)
+    device_range_remove(slab->range.start);
   (void)pool->plugin->release(pool->device, pool->kind, slab->range.start);
   free(slab);
 }

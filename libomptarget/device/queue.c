@@ -45,6 +45,10 @@ enum status queue_borrow(struct device *device, struct queue **queue) {
     free(fresh);
     return add_context(status, "cannot create a queue on device %d", device->number);
   }
+  pthread_mutex_lock(&device->queues_lock);
+  fresh->next = device->all_queues;
+  device->all_queues = fresh;
+  pthread_mutex_unlock(&device->queues_lock);
   *queue = fresh;
   return STATUS_OK;
 }
@@ -85,6 +89,7 @@ enum status queue_wait(struct queue *queue) {
   TRY(status);
   transfer_queue_idle(queue->transfer);
   queue->has_work = queue->has_kernel = false;
+  atomic_store_explicit(&queue->last_kernel, NULL, memory_order_relaxed);
   return STATUS_OK;
 }
 

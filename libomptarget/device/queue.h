@@ -22,7 +22,12 @@ struct queue {
   size_t reduction_capacity;
   struct group_memory group_memory; // as the launch environment has it
 
+  // For the report of a fault: the last kernel until it has been waited for, and who launched it.
+  const struct plugin_kernel *_Atomic last_kernel;
+  _Atomic pthread_t launcher;
+
   struct queue *next_idle; // guarded by the device's queues_lock
+  struct queue *next;      // of all the device's queues
 };
 
 // The device has been started. The queue is idle when it is borrowed and when it is returned.
@@ -33,6 +38,13 @@ void queue_return(struct queue *queue);
 // with no work, and those of the queues that nobody has borrowed.
 void queue_drop_launch_environment(struct queue *queue);
 void queues_trim(struct device *device);
+
+// Call before a launch.
+static inline void queue_note_kernel(struct queue *queue, const struct plugin_kernel *kernel) {
+  queue->has_work = queue->has_kernel = true;
+  atomic_store_explicit(&queue->launcher, pthread_self(), memory_order_relaxed);
+  atomic_store_explicit(&queue->last_kernel, kernel, memory_order_release);
+}
 
 // Waits for the queue's work and prints what its kernels printed.
 enum status queue_wait(struct queue *queue);

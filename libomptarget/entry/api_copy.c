@@ -5,6 +5,7 @@
 #include "mapping/copy_list.h"
 #include "support/array.h"
 #include "support/clang_abi.h"
+#include "support/host_memory.h"
 
 #include <string.h>
 
@@ -157,6 +158,9 @@ static enum status read_side(struct side *side, const char *role, const void *ad
   if (!address && size)
     return fail("the %s is a null pointer", role);
   side->first = address ? (char *)address + offset : NULL;
+  if (!side->device && size && is_device_only(side->first))
+    return fail("the %s, %p, is in a device's memory, but its device number is the host's", role,
+                address);
   return STATUS_OK;
 }
 

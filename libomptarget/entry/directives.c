@@ -18,8 +18,8 @@
 // What __tgt_target_kernel tells the program: it runs the region's host version on the second.
 enum { REGION_DONE = 0, REGION_RUN_ON_HOST = -1 };
 
-#define CALL_SITE(ident, nowait)                                                                   \
-  (&(struct call_site){ident_location(ident), __builtin_return_address(0), nowait})
+#define CALL_SITE(ident, is_nowait)                                                                   \
+  (&(struct call_site){ident_location(ident), __builtin_return_address(0), .nowait = (is_nowait)})
 
 // The host's version of a region could not use data that other code has put on the device.
 static void refuse_if_data_is_on_device(struct device *device, const struct call_site *site,
@@ -54,7 +54,7 @@ static enum status check_arguments(const struct kernel_arguments *arguments) {
   return STATUS_OK;
 }
 
-static int run_target(const struct call_site *site, int64_t number, const void *region,
+static int run_target(struct call_site *site, int64_t number, const void *region,
                       const struct kernel_arguments *arguments) {
   if (site->nowait)
     target_task_note_nowait();
@@ -64,6 +64,7 @@ static int run_target(const struct call_site *site, int64_t number, const void *
   if (device && check_arguments(arguments) != STATUS_OK)
     exit_with_failure(site->location);
   if (device && kernel_acquire(device, region, site->location, &kernel) == STATUS_OK) {
+    site->kernel = kernel->name;
     unfinished = region_run(kernel, site, arguments, unfinished, site->nowait && in_target_task());
     if (unfinished)
       target_task_keep(unfinished);

@@ -5,6 +5,7 @@
 #include "device/allocation.h"
 #include "ompwave/kernel_abi.h"
 #include "support/array.h"
+#include "support/device_ranges.h"
 #include "support/settings.h"
 
 #include <stdio.h>
@@ -87,10 +88,12 @@ static enum status map_variable(struct image *image, const struct entry *entry, 
   bool is_new = !mapping_table_find(table, entry->address, entry->size);
   enum status status = is_new ? mapping_table_insert(table, mapping) : STATUS_OK;
   pthread_mutex_unlock(&table->lock);
-  if (is_new && status == STATUS_OK)
+  if (is_new && status == STATUS_OK) {
     *variable = mapping;
-  else
+    device_range_add(address, entry->size);
+  } else {
     mapping_destroy(mapping);
+  }
   return status;
 }
 
@@ -168,6 +171,7 @@ void globals_disconnect(struct image *image) {
   for (size_t i = 0; i < entries->count; i++) {
     if (entries->entries[i].kind == ENTRY_VARIABLE && image->entries[i].variable) {
       mapping_table_remove(table, image->entries[i].variable);
+      device_range_remove(image->entries[i].variable->device);
       mapping_destroy(image->entries[i].variable);
     }
   }

@@ -10,6 +10,7 @@
 #include "mapping/map_enter.h"
 #include "mapping/map_exit.h"
 #include "support/array.h"
+#include "support/debugger.h"
 #include "support/fortran_output.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -123,7 +124,7 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   if (settings()->synchronous_regions)
     TRY(queue_wait(queue));
   struct observed_operation *operation = observe_launch(region, kernel, arguments, &launch);
-  queue->has_work = queue->has_kernel = true;
+  queue_note_kernel(queue, launch.kernel);
   enum status status =
       queue->device->plugin->launch(queue->handle, &launch, operation_times(operation));
   observe_operation_end(operation);
@@ -156,10 +157,12 @@ void region_finish(struct region *unfinished) {
   free(unfinished);
 }
 
-// A region can leave its wait to its task if its end changes nothing on the host.
+// A region can leave its wait to its task if its end changes nothing on the host. A debugger must
+// find the thread within the construct when its kernel faults.
 static bool may_stay_unfinished(const struct region *region) {
   const struct construct *construct = &region->construct;
-  if (construct->has_created || construct->observed || region->chain_length >= LONGEST_CHAIN)
+  if (construct->has_created || construct->observed || region->chain_length >= LONGEST_CHAIN ||
+ started_under_debugger())
     return false;
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_ALWAYS)

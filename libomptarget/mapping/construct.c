@@ -3,6 +3,7 @@
 #include "mapping/construct.h"
 
 #include "mapping/clang_repairs.h"
+#include "mapping/device_addresses.h"
 #include "mapping/mappers.h"
 #include "support/report.h"
 #include "support/source_location.h"
@@ -10,7 +11,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-static enum status list_items(struct item_list *list, enum region_kind kind,
+static enum status list_items(struct item_list *list, const struct construct *construct,
                               const struct map_arrays *arrays) {
   for (int32_t i = 0; i < arrays->count; i++) {
     struct map_item item = {.base = repaired_base(arrays, i),
@@ -27,13 +28,20 @@ static enum status list_items(struct item_list *list, enum region_kind kind,
                   ", which this ompwave does not know",
                   describe_variable(item.name, item.begin, item.size).text,
                   arrays->types[i] & MAP_UNKNOWN_BITS);
-    if (arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
-        !(item.type & MAP_STRIDED))
-      expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);
-    else
+    bool has_mapper = arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
+                      !(item.type & MAP_STRIDED);
+    refuse_device_address(construct->device, construct->kind, &construct->site, &item, has_mapper);
+    if (!has_mapper) {
       item_list_add(list, item);
+      continue;
+    }
+    size_t component = list->count;
+    expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);
+    for (; component < list->count; component++)
+      refuse_device_address(construct->device, construct->kind, &construct->site,
+                            &list->items[component], false);
   }
-  if (kind == REGION_ENTER_DATA || kind == REGION_EXIT_DATA)
+  if (construct->kind == REGION_ENTER_DATA || construct->kind == REGION_EXIT_DATA)
     add_implied_pointers(list, arrays);
   return list->status;
 }
@@ -41,7 +49,7 @@ static enum status list_items(struct item_list *list, enum region_kind kind,
 enum status construct_begin(struct construct *construct, enum region_kind kind, struct queue *queue,
                             const struct call_site *site, const struct map_arrays *arrays) {
   *construct = (struct construct){
-      .device = queue->device, .queue = queue, .kind = kind, .location = site->location};
+      .device = queue->device, .queue = queue, .kind = kind, .site = *site};
   if (observed())
     construct->observed =
         observe_region_begin(&(struct region_facts){.kind = kind,
@@ -56,7 +64,7 @@ enum status construct_begin(struct construct *construct, enum region_kind kind, 
                                                     .map_names = arrays->names});
   construct->copies = (struct copy_list){.queue = queue, .observed = construct->observed};
   struct item_list list = {0};
-  enum status status = list_items(&list, kind, arrays);
+  enum status status = list_items(&list, construct, arrays);
   construct->items = list.items;
   construct->count = list.count;
   return status;
@@ -98,7 +106,7 @@ void construct_end(struct construct *construct) {
 
 void construct_abort(struct construct *construct) {
   show_table(construct);
-  exit_with_failure(construct->location);
+  exit_with_failure(construct->site.location);
 }
 
 void note_mapping(const struct construct *construct, enum mapping_event event,

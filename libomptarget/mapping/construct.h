@@ -4,6 +4,7 @@
 #ifndef OMPWAVE_CONSTRUCT_H
 #define OMPWAVE_CONSTRUCT_H
 
+#include "mapping/call_site.h"
 #include "mapping/copy_list.h"
 #include "mapping/map_item.h"
 
@@ -12,7 +13,7 @@ struct construct {
   struct queue *queue;
   struct observed_region *observed; // may be null
   enum region_kind kind;
-  const char *location;
+  struct call_site site;
   struct map_item *items;
   size_t count;
   struct copy_list copies;
@@ -22,13 +23,6 @@ struct construct {
   bool has_reattached; // a pointer without a new mapping, whose event others could follow
   bool in_place;       // the kernel uses its small maps in pinned memory
   struct arena *arena; // of its small maps; null if it has none
-};
-
-// Where a construct comes from.
-struct call_site {
-  const char *location;
-  const void *return_address;
-  bool nowait;
 };
 
 // Works on `queue`, which stays the caller's.

@@ -47,7 +47,7 @@ static enum status find_mapping(struct construct *construct, struct map_item *it
       return status;
     // The item is not present, so by the specification nothing happens, which is seldom meant.
     add_context(status, "nothing is unmapped or copied back");
-    report_failure(construct->location);
+    report_failure(construct->site.location);
     return STATUS_OK;
   }
   if (!mapping && item->type & MAP_PRESENT && !shares_host_memory(construct->device))

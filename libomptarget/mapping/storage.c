@@ -4,15 +4,8 @@
 
 #include "device/allocation.h"
 #include "device/pool.h"
-#include "images/registry.h"
 #include "mapping/arena.h"
-#include "support/settings.h"
 #include "support/source_location.h"
-
-bool shares_host_memory(const struct device *device) {
-  return device->properties->reaches_host_memory &&
-         (device->properties->is_apu || settings()->apu_maps || unified_memory_is_required());
-}
 
 // How far past an aligned address a mapping starts. The base of a section or of a struct's members
 // gets the aligned address, so that kernels find the alignment that its type promises, and their

@@ -4,9 +4,7 @@
 #define OMPWAVE_STORAGE_H
 
 #include "mapping/construct.h"
-
-// Whether mapping on this device leaves data where the host has it.
-bool shares_host_memory(const struct device *device);
+#include "mapping/sharing.h"
 
 // Makes `item->mapping`, with its storage, and enters it in no table.
 enum status storage_create(struct construct *construct, struct map_item *item);

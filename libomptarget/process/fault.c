@@ -3,8 +3,10 @@
 // threads may hold any lock and never release it, so every wait here is bounded.
 #include "process/fault.h"
 
+#include "device/queue.h"
 #include "images/kernel.h"
 #include "services/services.h"
+#include "support/debugger.h"
 #include "support/report.h"
 #include "support/source_location.h"
 
@@ -25,31 +27,12 @@ static bool try_lock(pthread_mutex_t *lock) {
   return pthread_mutex_timedlock(lock, &deadline) == 0;
 }
 
-// Without -g the place shows only in the name: __omp_offloading_DEVICE_FILE_FUNCTION_lLINE.
-static struct source_location place_in_name(const char *name) {
-  struct source_location place = {.name = "", .file = ""};
-  int start = 0;
-  sscanf(name, "__omp_offloading_%*x_%*x_%n", &start);
-  const char *line = NULL;
-  for (const char *at = name + start; start && (at = strstr(at, "_l")); at++)
-    if (at[2] >= '0' && at[2] <= '9')
-      line = at;
-  if (line) {
-    place.name = name + start;
-    place.name_length = (int)(line - place.name);
-    place.line = (int)strtol(line + 2, NULL, 10);
-  }
-  return place;
-}
-
 static void report_kernel(const char *lead, const struct kernel *kernel) {
   if (!kernel) {
     report("  %s a constructor or destructor of device variables", lead);
     return;
   }
-  struct source_location place = construct_location(kernel->location);
-  if (!place.line)
-    place = place_in_name(kernel->name);
+  struct source_location place = kernel_location(kernel->location, kernel->name);
   if (!place.line)
     report("  %s kernel %s", lead, kernel->name);
   else
@@ -164,6 +147,26 @@ static void report_variables(struct mapping_table *table, uint64_t page) {
   }
 }
 
+static bool is_suspect(const struct device_fault *fault, const struct plugin_kernel *kernel) {
+  for (size_t i = 0; !fault->kernel && i < fault->suspect_count; i++)
+    if (fault->suspects[i] == kernel)
+      return true;
+  return kernel == fault->kernel;
+}
+
+// The thread that launched the kernel; failing that, one that has launched any; or else this one.
+static pthread_t find_launcher(const struct device *device, const struct device_fault *fault) {
+  pthread_t launcher = pthread_self();
+  for (const struct queue *queue = device->all_queues; queue; queue = queue->next) {
+    const struct plugin_kernel *kernel = queue->last_kernel;
+    if (kernel)
+      launcher = queue->launcher;
+    if (kernel && is_suspect(fault, kernel))
+      break;
+  }
+  return launcher;
+}
+
 void report_fault(void *context, const struct device_fault *fault) {
   begin_fatal_report();
   struct device *device = context;
@@ -190,5 +193,8 @@ void report_fault(void *context, const struct device_fault *fault) {
     report_absent_pointers(&device->mappings, fault);
   if (fault->has_address && !has_stop)
     report_variables(&device->mappings, fault->address / PAGE_SIZE * PAGE_SIZE);
-  end_program(has_stop && stop.is_exit ? stop.exit_status : EXIT_FAILURE);
+  if (has_stop && stop.is_exit)
+    end_program(stop.exit_status);
+  stop_in_debugger(find_launcher(device, fault));
+  end_program(EXIT_FAILURE);
 }

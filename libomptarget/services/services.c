@@ -4,6 +4,7 @@
 
 #include "ompwave/services_abi.h"
 #include "services/output_drain.h"
+#include "support/device_ranges.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -43,6 +44,7 @@ static enum status allocate_on_device(struct services *services, struct plugin_q
   TRY(allocate(services, MEMORY_DEVICE, size, &fresh));
   TRY(services->plugin->fill(queue, fresh, 0, zeros));
   TRY(services->plugin->wait_queue(queue));
+  device_range_add(fresh, size);
   *address = fresh;
   return STATUS_OK;
 }

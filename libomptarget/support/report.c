@@ -3,6 +3,7 @@
 #include "support/report.h"
 
 #include "ompwave/status.h"
+#include "support/debugger.h"
 #include "support/fortran_output.h"
 #include "support/source_location.h"
 
@@ -44,6 +45,7 @@ void exit_with_failure(const char *location) {
   begin_fatal_report();
   fflush(stdout);
   report_failure(location);
+  stop_in_debugger(pthread_self());
   end_program(EXIT_FAILURE);
 }
 

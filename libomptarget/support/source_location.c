@@ -46,6 +46,44 @@ struct source_location variable_location(const char *text) {
                                   .line = flangs.line};
 }
 
+// __omp_offloading_DEVICE_FILE_FUNCTION_lLINE
+static struct source_location place_in_name(const char *name) {
+  struct source_location place = {.name = "", .file = ""};
+  int start = 0;
+  sscanf(name, "__omp_offloading_%*x_%*x_%n", &start);
+  const char *line = NULL;
+  for (const char *at = name + start; start && (at = strstr(at, "_l")); at++)
+    if (at[2] >= '0' && at[2] <= '9')
+      line = at;
+  if (line) {
+    place.name = name + start;
+    place.name_length = (int)(line - place.name);
+    place.line = (int)strtol(line + 2, NULL, 10);
+  }
+  return place;
+}
+
+struct source_location kernel_location(const char *text, const char *kernel) {
+  struct source_location place = construct_location(text);
+  return place.line || !kernel ? place : place_in_name(kernel);
+}
+
+struct place_text describe_place(const char *text, const char *kernel, const void *return_address) {
+  struct place_text result;
+  struct source_location at = kernel_location(text, kernel);
+  if (at.line && at.file_length)
+    snprintf(result.text, sizeof result.text, "%.*s:%d", at.file_length, at.file, at.line);
+  else if (at.line)
+    snprintf(result.text, sizeof result.text, "line %d in %.*s", at.line, at.name_length, at.name);
+  else
+    snprintf(result.text, sizeof result.text, "code address %p", return_address);
+  return result;
+}
+
+const char *naming_advice(const char *text) {
+  return construct_location(text).line ? "" : "; build with -g for names and lines";
+}
+
 struct variable_text describe_variable(const char *name, const void *host, size_t size) {
   struct variable_text result;
   struct source_location variable = variable_location(name);

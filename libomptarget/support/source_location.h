@@ -18,6 +18,19 @@ struct source_location {
 struct source_location construct_location(const char *text); // ";file;function;line;column;;"
 struct source_location variable_location(const char *text);  // ";name;file;line;column;;"
 
+// Of a construct. Without -g the name of its kernel, which may be null, has the function and line.
+struct source_location kernel_location(const char *text, const char *kernel);
+
+struct place_text {
+  char text[512];
+};
+
+// "x.c:12", "line 12 in main" or "code address 0x1000": the best that is known of a construct.
+struct place_text describe_place(const char *text, const char *kernel, const void *return_address);
+
+// The end of a message about a construct: nothing, or how to get names and lines.
+const char *naming_advice(const char *text);
+
 struct variable_text {
   char text[256];
 };

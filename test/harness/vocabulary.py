@@ -29,6 +29,8 @@ def features(plan: Plan, variant: Variant) -> set[str]:
         names.add("full")
     if plan.options.seeds:
         names.add("stale-cache")
+    if shutil.which("gdb"):
+        names.add("gdb")
     if plan.bundled:
         return names
 

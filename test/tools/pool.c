@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The pool reuses blocks, keeps them apart, bounds what it holds idle and gives that back on need.
 //
-// RUN: %cc %s %root/libomptarget/device/pool.c %root/plugins/common/status.c -o %t && %t
+// RUN: %cc %s %root/libomptarget/{device/pool,support/device_ranges}.c \
+// RUN:   %root/plugins/common/status.c -o %t && %t
 #include "Inputs/counting-driver.h"
 #include "check.h"
 

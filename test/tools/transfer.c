@@ -3,6 +3,7 @@
 // buffer that is reused too early. Worker threads are for large copies only, and survive a fork.
 //
 // RUN: %cc %s %root/libomptarget/device/{transfer,parallel_copy,pool}.c %root/plugins/common/status.c \
+// RUN:   %root/libomptarget/support/device_ranges.c \
 // RUN:   -o %t && env TSAN_OPTIONS=die_after_fork=0 %t
 #include "device/transfer.h"
 
