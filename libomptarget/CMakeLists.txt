@@ -23,6 +23,8 @@ add_library(
   launch/target_task.c
   launch/task_chain.c
   mapping/arena.c
+  mapping/check_copies.c
+  mapping/check_region.c
   mapping/clang_repairs.c
   mapping/construct.c
   mapping/copy_list.c
@@ -34,6 +36,11 @@ add_library(
   mapping/mappers.c
   mapping/storage.c
   mapping/transaction.c
+  checks/checks.c
+  checks/findings.c
+  checks/globals.c
+  checks/history.c
+  checks/shadow.c
   images/entry_table.c
   images/image_choice.c
   images/image_globals.c
@@ -59,6 +66,8 @@ add_library(
   observe/ompt_trace.c
   observe/profile.c
   observe/records.c
+  observe/stats.c
+  observe/stats_tables.c
   support/debugger.c
   support/device_ranges.c
   support/fortran_output.c

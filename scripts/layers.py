@@ -13,9 +13,9 @@ from pathlib import Path
 # nothing of each other. docs/contributing.md has the picture.
 STACKS = [
     ["tools", "libomptarget/entry", "libomptarget/process", "libomptarget/launch",
-     "libomptarget/mapping", "libomptarget/images", "libomptarget/device", "libomptarget/services",
-     "libomptarget/observe", "libomptarget/support", "plugins/amdgpu plugins/cuda",
-     "plugins/common", "plugins", "include/ompwave"],
+     "libomptarget/mapping", "libomptarget/checks libomptarget/images", "libomptarget/device",
+     "libomptarget/services", "libomptarget/observe", "libomptarget/support",
+     "plugins/amdgpu plugins/cuda", "plugins/common", "plugins", "include/ompwave"],
     ["tools/link", "libomptarget/images", "libomptarget/support", "plugins/common",
      "include/ompwave"],
     ["deviceRTL/src/routines deviceRTL/src/cxx deviceRTL/src/fortran", "deviceRTL/src/libc",

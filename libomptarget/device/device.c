@@ -33,6 +33,7 @@ static void init_device(int number, const struct plugin *plugin, int index) {
       .plugin = plugin,
       .plugin_index = index,
       .properties = plugin->properties(index),
+      .is_simulated = plugin == &amdgpu_plugin && settings()->simulated,
       .mappings = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
       .images_lock = PTHREAD_MUTEX_INITIALIZER,
       .image_idle = PTHREAD_COND_INITIALIZER,
@@ -111,8 +112,20 @@ static enum status open_device(struct device *device) {
   return status;
 }
 
+// `all` means all that the device can have.
+static void report_impossible_checks(const struct device *device) {
+  static atomic_bool has_reported;
+  uint32_t checks = settings()->named_checks & ~(uint32_t)CHECK_MAPS;
+  if (checks && !device->is_simulated && !atomic_exchange(&has_reported, true))
+    report("OMPWAVE_CHECK's races, uninitialised and bounds need the simulator, and are not "
+           "checked on device %d (%s): "
+           "build for an AMD GPU such as gfx90a, and set OMPWAVE_SIM=gfx90a",
+           device->number, device->properties->name);
+}
+
 enum status device_start(struct device *device) {
   if (device->state == DEVICE_LISTED) {
+    report_impossible_checks(device);
     enter_driver();
     enum status status = open_device(device);
     leave_driver();

@@ -16,6 +16,7 @@ struct device {
   int plugin_index;
   const struct device_properties *properties;
   char uid[96];
+  bool is_simulated;
 
   _Atomic enum device_state state; // the fields down to `services` are fixed once it has started
   char *start_failure;
@@ -24,6 +25,7 @@ struct device {
   struct services *services;
 
   struct mapping_table mappings;
+  uint64_t checked_serial; // library_serial as the checks know it; guarded by their lock
 
   pthread_mutex_t images_lock; // guards starting the device, and the list
   pthread_cond_t image_idle;

@@ -115,6 +115,7 @@ enum status mapping_create(void *host, size_t size, const char *name, struct map
 void mapping_destroy(struct mapping *mapping) {
   assert(mapping->copies == 0 && mapping->counts[COUNT_REGIONS] == 0);
   free(mapping->attachments);
+  free(mapping->shadow);
   free(mapping);
 }
 

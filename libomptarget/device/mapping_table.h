@@ -62,6 +62,10 @@ struct mapping {
   void *absent_pointer;   // a pointer to it that a map would have attached, had it been present
   struct attachment *attachments; // sorted by address
   size_t attachment_count;
+  bool is_exposed; // the program has been given its device address
+
+  // Null unless OMPWAVE_CHECK watches it. Setting it takes both that check's lock and the table's.
+  struct shadow *shadow;
 
   char name[]; // a copy of clang's string, which goes away with its library; may be empty
 };

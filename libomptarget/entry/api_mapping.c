@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The routines that ask the mapping table, or put the program's own device memory in it.
+#include "checks/checks.h"
 #include "entry/routine.h"
 #include "support/clang_abi.h"
 #include "support/source_location.h"
@@ -8,7 +9,8 @@
 #include <stdio.h>
 
 // For the host, which has everything, `*address` is `host`.
-static enum status find_on_device(const void *host, int number, void **address) {
+static enum status find_on_device(const void *host, int number, bool tells_address,
+                                  void **address) {
   struct device *device;
   *address = NULL;
   TRY(device_for_routine(number, &device));
@@ -17,22 +19,24 @@ static enum status find_on_device(const void *host, int number, void **address) 
     return STATUS_OK;
   }
   pthread_mutex_lock(&device->mappings.lock);
-  const struct mapping *mapping = mapping_table_find(&device->mappings, host, 0);
+  struct mapping *mapping = mapping_table_find(&device->mappings, host, 0);
   if (mapping && mapping->state != MAPPING_LEAVING)
     *address = mapping_translate(mapping, host);
+  if (*address && tells_address)
+    checks_note_exposure(mapping);
   pthread_mutex_unlock(&device->mappings.lock);
   return STATUS_OK;
 }
 
 EXPORT int omp_target_is_present(const void *host, int device) {
   void *address;
-  routine_result(THIS_ROUTINE, find_on_device(host, device, &address));
+  routine_result(THIS_ROUTINE, find_on_device(host, device, false, &address));
   return address != NULL;
 }
 
 EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
   void *address;
-  routine_result(THIS_ROUTINE, find_on_device(host, device, &address));
+  routine_result(THIS_ROUTINE, find_on_device(host, device, true, &address));
   return address;
 }
 

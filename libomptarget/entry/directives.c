@@ -18,7 +18,7 @@
 // What __tgt_target_kernel tells the program: it runs the region's host version on the second.
 enum { REGION_DONE = 0, REGION_RUN_ON_HOST = -1 };
 
-#define CALL_SITE(ident, is_nowait)                                                                   \
+#define CALL_SITE(ident, is_nowait)                                                                \
   (&(struct call_site){ident_location(ident), __builtin_return_address(0), .nowait = (is_nowait)})
 
 // The host's version of a region could not use data that other code has put on the device.
@@ -65,6 +65,7 @@ static int run_target(struct call_site *site, int64_t number, const void *region
     exit_with_failure(site->location);
   if (device && kernel_acquire(device, region, site->location, &kernel) == STATUS_OK) {
     site->kernel = kernel->name;
+    site->task_time = site->nowait ? target_task_time() : 0;
     unfinished = region_run(kernel, site, arguments, unfinished, site->nowait && in_target_task());
     if (unfinished)
       target_task_keep(unfinished);

@@ -7,6 +7,7 @@
 #include "launch/grid.h"
 #include "launch/launch_environment.h"
 #include "mapping/arena.h"
+#include "mapping/check_region.h"
 #include "mapping/map_enter.h"
 #include "mapping/map_exit.h"
 #include "support/array.h"
@@ -59,8 +60,7 @@ static bool small_maps_are_originals(const struct kernel *kernel,
   return kernel->originals;
 }
 
-static struct observed_operation *observe_launch(const struct region *region,
-                                                 const struct kernel *kernel,
+static struct observed_operation *observe_launch(const struct region *region, struct kernel *kernel,
                                                  const struct kernel_arguments *arguments,
                                                  const struct launch *launch) {
   if (!region->construct.observed)
@@ -71,6 +71,11 @@ static struct observed_operation *observe_launch(const struct region *region,
           .kernel = kernel->name,
           .launch = launch,
           .resources = &kernel->resources,
+          .device = region->construct.device->properties,
+          .is_simulated = region->construct.device->is_simulated,
+          .resident_teams = kernel_resident_teams(
+              kernel, launch->threads[0] * launch->threads[1] * launch->threads[2],
+              launch->dynamic_lds),
           .needs = kernel->needs.flags,
           .exec_mode = kernel->environment.exec_mode,
           .requested_teams = arguments->teams[0] < 0 ? 1 : (uint32_t)arguments->teams[0],
@@ -133,6 +138,13 @@ static enum status launch_kernel(struct region *region, const struct kernel_argu
   return settings()->synchronous_regions ? queue_wait(queue) : STATUS_OK;
 }
 
+static enum status run_checked(struct region *region, const struct kernel_arguments *arguments) {
+  struct region_check state;
+  TRY(check_before_kernel(&region->construct, &state));
+  TRY(launch_kernel(region, arguments));
+  return check_after_kernel(&region->construct, &state);
+}
+
 // The queue is idle.
 static void end_regions(struct region *region) {
   if (region->earlier) {
@@ -161,8 +173,8 @@ void region_finish(struct region *unfinished) {
 // find the thread within the construct when its kernel faults.
 static bool may_stay_unfinished(const struct region *region) {
   const struct construct *construct = &region->construct;
-  if (construct->has_created || construct->observed || region->chain_length >= LONGEST_CHAIN ||
- started_under_debugger())
+  if (construct->has_created || construct->observed || construct->checked_place ||
+      region->chain_length >= LONGEST_CHAIN || started_under_debugger())
     return false;
   for (size_t i = 0; i < construct->count; i++)
     if (construct->items[i].type & MAP_ALWAYS)
@@ -214,7 +226,8 @@ struct region *region_run(struct kernel *kernel, const struct call_site *site,
   construct->in_place =
       adapts ? placement_prefers_in_place(&kernel->placement, scale) : place == SMALL_MAPS_HOST;
   check(&region, map_enter(construct));
-  check(&region, launch_kernel(&region, arguments));
+  check(&region, construct->checked_place ? run_checked(&region, arguments)
+                                          : launch_kernel(&region, arguments));
   if (may_leave_unfinished && (unfinished = keep_unfinished(&region)))
     return unfinished;
   check(&region, map_prefetch(construct));

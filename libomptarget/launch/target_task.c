@@ -2,6 +2,7 @@
 // Wraps libomp's creation and submission of tasks, and runs the target tasks.
 #include "launch/target_task.h"
 
+#include "checks/checks.h"
 #include "launch/carrier.h"
 #include "launch/libomp.h"
 #include "launch/region.h"
@@ -27,11 +28,13 @@ struct member {
   struct clang_task *task;
   task_function *entry;
   int32_t flags;
+  uint64_t time; // from checks_note_task
 };
 
 // The chain that this thread is running.
 struct run {
   task_function *entry; // of the member
+  uint64_t time;        // likewise
   struct region *unfinished;
 };
 static _Thread_local struct run *current;
@@ -58,6 +61,7 @@ static void run_members(struct run *run, int32_t thread, struct chain_member *li
     if (*slot_of(member->entry) != member->entry)
       region_finish(take_unfinished(run));
     run->entry = member->entry;
+    run->time = member->time;
     if (!is_cancelled)
       member->entry(thread, member->task);
     if (member->flags & TASK_HAS_DESTRUCTORS)
@@ -101,7 +105,8 @@ struct clang_task *__kmpc_omp_target_task_alloc(const struct ident *ident, int32
   struct clang_task *task =
       check_allocation(aligned_alloc(TASK_ALIGNMENT, shareds_offset + aligned(shareds_size)));
   *task = (struct clang_task){.shareds = (char *)task + shareds_offset};
-  ((struct member *)task->shareds)[-1] = (struct member){{NULL}, task, entry, flags};
+  ((struct member *)task->shareds)[-1] =
+      (struct member){{NULL}, task, entry, flags, maps_are_checked() ? checks_note_task() : 0};
   return task;
 }
 
@@ -172,6 +177,8 @@ void target_task_note_nowait(void) {
   if (!current)
     note_libomp_helpers();
 }
+
+uint64_t target_task_time(void) { return current ? current->time : 0; }
 
 bool in_target_task(void) { return current != NULL; }
 

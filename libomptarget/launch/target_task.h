@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct region;
 
@@ -20,6 +21,8 @@ struct region *target_task_begin_region(void);
 // Inside a target task a region may end unfinished. The task keeps it for the next region of its
 // chain, or finishes it.
 bool in_target_task(void);
+// What checks_note_task said when this thread's target task was made, or 0.
+uint64_t target_task_time(void);
 void target_task_keep(struct region *unfinished);
 
 // Waits, for a bounded time, until as many target tasks have ended as have been created so far.

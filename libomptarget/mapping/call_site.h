@@ -12,6 +12,7 @@ struct call_site {
   const char *location;
   const void *return_address;
   bool nowait;
+  uint64_t task_time; // from checks_note_task, if it is a checked target task
   const char *kernel; // its name; null for a data directive
 };
 

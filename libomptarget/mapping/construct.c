@@ -2,6 +2,7 @@
 // Turns clang's arrays into a construct's list of items, and tells the observer of its mappings.
 #include "mapping/construct.h"
 
+#include "checks/checks.h"
 #include "mapping/clang_repairs.h"
 #include "mapping/device_addresses.h"
 #include "mapping/mappers.h"
@@ -48,14 +49,15 @@ static enum status list_items(struct item_list *list, const struct construct *co
 
 enum status construct_begin(struct construct *construct, enum region_kind kind, struct queue *queue,
                             const struct call_site *site, const struct map_arrays *arrays) {
-  *construct = (struct construct){
-      .device = queue->device, .queue = queue, .kind = kind, .site = *site};
+  *construct =
+      (struct construct){.device = queue->device, .queue = queue, .kind = kind, .site = *site};
   if (observed())
     construct->observed =
         observe_region_begin(&(struct region_facts){.kind = kind,
                                                     .nowait = site->nowait,
                                                     .device = queue->device->number,
                                                     .location = site->location,
+                                                    .kernel = site->kernel,
                                                     .return_address = site->return_address,
                                                     .map_count = arrays->count,
                                                     .map_begins = arrays->begins,
@@ -67,7 +69,10 @@ enum status construct_begin(struct construct *construct, enum region_kind kind, 
   enum status status = list_items(&list, construct, arrays);
   construct->items = list.items;
   construct->count = list.count;
-  return status;
+  if (status != STATUS_OK || !maps_are_checked())
+    return status;
+  return checks_begin_construct(queue, describe_site(site).text, arrays->count && !arrays->names,
+                                &construct->checked_place);
 }
 
 static struct mapping_facts facts_of(const struct mapping *mapping) {

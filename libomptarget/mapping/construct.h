@@ -14,6 +14,7 @@ struct construct {
   struct observed_region *observed; // may be null
   enum region_kind kind;
   struct call_site site;
+  const char *checked_place; // null unless OMPWAVE_CHECK has maps
   struct map_item *items;
   size_t count;
   struct copy_list copies;

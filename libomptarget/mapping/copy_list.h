@@ -13,6 +13,7 @@ struct copy {
   size_t size;
   struct mapping *mapping; // null for the program's own memory: all such copies are of one buffer
   const char *name;
+  int64_t map_type;     // of its item; 0 if it only attaches a pointer
   bool has_attachments; // set by copy_list_add
 };
 

@@ -10,8 +10,8 @@
 enum outcome { OUTCOME_FINE, OUTCOME_USELESS, OUTCOME_CRASH };
 
 // A program may associate a device's address with itself, to have it count as present.
-static enum outcome outcome_of(struct device *device, enum region_kind kind, const struct map_item *item,
-                               const char *address) {
+static enum outcome outcome_of(struct device *device, enum region_kind kind,
+                               const struct map_item *item, const char *address) {
   if (item->type & MAP_IS_PRIVATE)
     return OUTCOME_CRASH;
   struct mapping_table *table = &device->mappings;
@@ -39,7 +39,8 @@ static const char *mend_for(enum region_kind kind) {
          "omp_target_alloc's memory with omp_target_memcpy";
 }
 
-void refuse_device_address(struct device *device, enum region_kind kind, const struct call_site *site, const struct map_item *item,
+void refuse_device_address(struct device *device, enum region_kind kind,
+                           const struct call_site *site, const struct map_item *item,
                            bool has_mapper) {
   if (!item->size || item->type & (MAP_LITERAL | MAP_ATTACH))
     return;
@@ -55,9 +56,9 @@ void refuse_device_address(struct device *device, enum region_kind kind, const s
   fail("%s: %.*s is in a device's memory, but is %s as if it were the host's: %s%s", place.text,
        variable.name_length ? variable.name_length : -1,
        variable.name_length ? variable.name : "a list item",
-       kind == REGION_UPDATE ? "updated"
-       : item->type & MAP_IS_PRIVATE    ? "made firstprivate"
-                                        : "mapped",
+       kind == REGION_UPDATE         ? "updated"
+       : item->type & MAP_IS_PRIVATE ? "made firstprivate"
+                                     : "mapped",
        mend_for(kind), naming_advice(site->location));
   if (outcome == OUTCOME_CRASH || has_mapper)
     exit_with_failure(NULL);

@@ -10,7 +10,8 @@
 
 // Ends the program if the construct would copy such an item, or hand it to a mapper. Otherwise the
 // item does nothing that was meant, and gets a warning, once.
-void refuse_device_address(struct device *device, enum region_kind kind, const struct call_site *site, const struct map_item *item,
+void refuse_device_address(struct device *device, enum region_kind kind,
+                           const struct call_site *site, const struct map_item *item,
                            bool has_mapper);
 
 #endif

@@ -2,6 +2,7 @@
 // Maps a construct's items on entry: finds or makes each mapping, attaches pointers, and copies.
 #include "mapping/map_enter.h"
 
+#include "checks/checks.h"
 #include "mapping/map_messages.h"
 #include "mapping/storage.h"
 #include "mapping/transaction.h"
@@ -48,6 +49,8 @@ static enum status enter_item(struct construct *construct, struct map_item *item
     note_mapping(construct, MAPPING_ABSENT, item);
     return STATUS_OK;
   }
+  if (item->type & MAP_RETURN_ADDRESS)
+    checks_note_exposure(mapping);
   enum mapping_count count;
   enum mapping_event event = MAPPING_FOUND;
   if (transaction_takes_count(construct, item, &count)) {
@@ -107,7 +110,7 @@ static enum status attach(struct construct *construct, const struct map_item *it
   if (!changed && !pointer->copies && !is_new && !(item->type & MAP_ALWAYS))
     return STATUS_OK;
   construct->has_reattached |= !is_new;
-  return plan_copy(construct, pointer, item->base, sizeof(void *), item->name);
+  return plan_copy(construct, pointer, item->base, sizeof(void *), item->name, 0);
 }
 
 static enum status plan_entry(struct construct *construct) {
@@ -128,7 +131,7 @@ static enum status plan_entry(struct construct *construct) {
   for (struct map_item *item = items; item < end; item++)
     if (item->mapping && item->type & MAP_TO &&
         (item->type & MAP_ALWAYS || item->mapping->creation == construct->transaction))
-      TRY(plan_copy(construct, item->mapping, item->begin, item->size, item->name));
+      TRY(plan_copy(construct, item->mapping, item->begin, item->size, item->name, item->type));
   return STATUS_OK;
 }
 
@@ -143,7 +146,7 @@ static enum status fill(struct construct *construct, bool *is_arriving) {
   if (construct->copies.count && queue->has_kernel)
     TRY(queue_wait(queue));
   construct->copies.staged = construct->arena;
-  TRY(copy_list_to_device(&construct->copies));
+  TRY(make_copies(construct, MAP_TO));
   if (construct->kind != REGION_TARGET || construct->has_reattached)
     return queue_wait(queue);
   *is_arriving = construct->has_created && construct->copies.count && queue->has_work;

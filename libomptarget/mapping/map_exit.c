@@ -2,6 +2,7 @@
 // Unmaps a construct's items on exit: lowers the counts, copies back, and removes what is unused.
 #include "mapping/map_exit.h"
 
+#include "mapping/check_copies.h"
 #include "mapping/map_messages.h"
 #include "mapping/storage.h"
 #include "mapping/transaction.h"
@@ -95,13 +96,15 @@ static enum status plan_exit(struct construct *construct) {
       item->is_remover = true;
     }
     if (item->type & MAP_FROM && (is_unused || item->type & MAP_ALWAYS))
-      TRY(plan_copy(construct, mapping, item->begin, item->size, item->name));
+      TRY(plan_copy(construct, mapping, item->begin, item->size, item->name, item->type));
+    else if (item->type & MAP_FROM && construct->checked_place)
+      check_vain_fetch(construct, item);
   }
   return STATUS_OK;
 }
 
 static enum status copy_back(struct construct *construct) {
-  TRY(copy_list_to_host(&construct->copies));
+  TRY(make_copies(construct, MAP_FROM));
   return queue_wait(construct->queue);
 }
 

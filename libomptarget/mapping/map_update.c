@@ -2,6 +2,7 @@
 // `target update`: copies the parts of its items that are present, strided sections too.
 #include "mapping/map_update.h"
 
+#include "mapping/check_copies.h"
 #include "mapping/map_messages.h"
 #include "mapping/storage.h"
 #include "mapping/transaction.h"
@@ -95,7 +96,7 @@ static enum status plan_range(struct construct *construct, const struct map_item
     if (host < mapping->host)
       TRY(plan_range(construct, item, host, (size_t)(mapping->host - host)));
     TRY(transaction_touch(construct, mapping));
-    TRY(plan_copy(construct, mapping, host, size, item->name));
+    TRY(plan_copy(construct, mapping, host, size, item->name, item->type));
     size_t done = (size_t)(mapping->host + mapping->size - host);
     host += done;
     size -= done < size ? done : size;
@@ -152,9 +153,10 @@ static enum status update_one_way(struct construct *construct, const struct sect
   transaction_begin(construct);
   enum status status = plan_update(construct, sections, direction);
   transaction_end(construct);
+  if (status == STATUS_OK && construct->checked_place)
+    check_update_presence(construct, direction);
   if (status == STATUS_OK)
-    status = direction == MAP_TO ? copy_list_to_device(&construct->copies)
-                                 : copy_list_to_host(&construct->copies);
+    status = make_copies(construct, direction);
   if (status == STATUS_OK)
     status = queue_wait(construct->queue);
   pthread_mutex_lock(&construct->device->mappings.lock);

@@ -5,6 +5,7 @@
 #include "device/allocation.h"
 #include "device/pool.h"
 #include "mapping/arena.h"
+#include "mapping/check_copies.h"
 #include "support/source_location.h"
 
 // How far past an aligned address a mapping starts. The base of a section or of a struct's members
@@ -73,6 +74,8 @@ void storage_announce(const struct construct *construct, const struct map_item *
 
 void storage_destroy(const struct construct *construct, const struct map_item *item) {
   struct mapping *mapping = item->mapping;
+  if (construct->checked_place)
+    check_removal(construct, mapping);
   struct observed_operation *operation = observe_storage(construct, DATA_RELEASE, item);
   if (mapping->arena)
     arena_remove(mapping);

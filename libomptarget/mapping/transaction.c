@@ -2,6 +2,8 @@
 // Locks the mapping table for a construct, and waits for the mappings that others are changing.
 #include "mapping/transaction.h"
 
+#include "mapping/check_copies.h"
+
 #include <assert.h>
 
 static bool is_unsettled(const struct mapping *mapping) {
@@ -74,7 +76,7 @@ bool transaction_takes_count(const struct construct *construct, const struct map
 }
 
 enum status plan_copy(struct construct *construct, struct mapping *mapping, char *host, size_t size,
-                      const char *name) {
+                      const char *name, int64_t map_type) {
   char *end = host + size, *mapping_end = mapping->host + mapping->size;
   host = host > mapping->host ? host : mapping->host;
   end = end < mapping_end ? end : mapping_end;
@@ -82,5 +84,13 @@ enum status plan_copy(struct construct *construct, struct mapping *mapping, char
     return STATUS_OK;
   return copy_list_add(&construct->copies,
                        (struct copy){host, mapping_translate(mapping, host), (size_t)(end - host),
-                                     mapping, .name = name});
+                                     mapping, .name = name, .map_type = map_type});
+}
+
+enum status make_copies(struct construct *construct, int64_t direction) {
+  if (construct->checked_place)
+    TRY(check_before_copies(construct, direction));
+  TRY(direction == MAP_TO ? copy_list_to_device(&construct->copies)
+                          : copy_list_to_host(&construct->copies));
+  return construct->checked_place ? check_after_copies(construct) : STATUS_OK;
 }

@@ -20,6 +20,9 @@ bool transaction_takes_count(const struct construct *construct, const struct map
 
 // Adds the part of the range that lies in the mapping to the construct's copies.
 enum status plan_copy(struct construct *construct, struct mapping *mapping, char *host, size_t size,
-                      const char *name);
+                      const char *name, int64_t map_type);
+// Makes them, without the lock, in the direction MAP_TO or MAP_FROM. They are complete after
+// queue_wait.
+enum status make_copies(struct construct *construct, int64_t direction);
 
 #endif

@@ -20,6 +20,7 @@ struct region_facts {
   int device;
   const char *routine;        // the name of a REGION_ROUTINE
   const char *location;       // ident_t's psource
+  const char *kernel;         // the name of a REGION_TARGET's
   const void *return_address; // in the program
   int32_t map_count;
   void *const *map_begins;
@@ -52,6 +53,9 @@ struct launch_facts {
   const char *kernel; // lasts until the region ends
   const struct launch *launch;
   const struct kernel_resources *resources;
+  const struct device_properties *device;
+  bool is_simulated;
+  uint32_t resident_teams;    // of this size, on the whole device
   uint32_t needs;             // the flags of struct kernel_needs
   uint8_t exec_mode;          // 0 for a bare kernel
   uint32_t requested_teams;   // 0 if the construct does not say

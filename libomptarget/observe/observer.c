@@ -6,6 +6,7 @@
 #include "observe/info.h"
 #include "observe/ompt_callbacks.h"
 #include "observe/profile.h"
+#include "observe/stats.h"
 #include "support/clang_abi.h"
 #include "support/report.h"
 #include "support/settings.h"
@@ -17,7 +18,7 @@
 atomic_bool observer_has_listeners;
 
 static void count_listeners(void) {
-  observer_has_listeners = info_listens() || profile_listens() || tool_listens();
+  observer_has_listeners = info_listens() || profile_listens() || stats_listen() || tool_listens();
 }
 
 static void start_listeners(void) {
@@ -74,6 +75,7 @@ bool observed_by_tool(void) { return tool_listens(); }
 void observer_stop(void) {
   observer_has_listeners = false;
   profile_close();
+  stats_print();
 }
 
 void observe_device_start(int device, const struct device_properties *properties) {
@@ -97,6 +99,7 @@ struct observed_region *observe_region_begin(const struct region_facts *facts) {
   region->thread = gettid();
   STAILQ_INIT(&region->operations);
   info_region_begin(region);
+  stats_region_begin(region);
   tool_region_begin(region);
   region->times.start = monotonic_nanoseconds();
   return region;
@@ -107,6 +110,7 @@ void observe_region_end(struct observed_region *region) {
   share_combined_times(region);
   tool_region_end(region);
   profile_region(region);
+  stats_region_end(region);
   while (!STAILQ_EMPTY(&region->operations)) {
     struct observed_operation *operation = STAILQ_FIRST(&region->operations);
     STAILQ_REMOVE_HEAD(&region->operations, next);
@@ -122,6 +126,7 @@ struct observed_operation *observe_data_begin(struct observed_region *region,
     return NULL;
   operation->data = *facts;
   info_data(region, facts);
+  stats_data(operation);
   return begin_operation(operation);
 }
 
@@ -136,6 +141,7 @@ struct observed_operation *observe_launch_begin(struct observed_region *region,
   operation->kernel.threads = volume(facts->launch->threads);
   operation->kernel.requested_teams = facts->requested_teams;
   info_launch(operation, facts);
+  stats_launch(operation, facts);
   return begin_operation(operation);
 }
 

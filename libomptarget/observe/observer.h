@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The hooks through which the runtime tells what it does: to LIBOMPTARGET_INFO, the kernel trace,
-// the profile and an OMPT tool.
+// the profile, OMPWAVE_STATS and an OMPT tool.
 //
 // A construct or an API routine asks `observed()` once. If nobody listens its region is null, and
 // it calls none of the hooks that take one. No hook may be called with a lock held that an OpenMP

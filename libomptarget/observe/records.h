@@ -18,6 +18,7 @@ struct observed_operation {
     const char *name;
     uint64_t teams, threads;
     uint32_t requested_teams;
+    struct stats_row *stats;
   } kernel;
   struct work_times host_times;   // of the call that did or queued it
   struct work_times device_times; // zero unless the device timed it

@@ -5,6 +5,7 @@
 // system takes everything back anyway.
 #include "process/lifetime.h"
 
+#include "checks/findings.h"
 #include "device/driver_exit.h"
 #include "images/loader.h"
 #include "launch/carrier.h"
@@ -63,6 +64,7 @@ __attribute__((destructor)) static void end_runtime(void) {
     if (device_at(number)->announced_serial != UINT64_MAX)
       observe_device_end(number);
   observer_stop();
+  findings_end();
   // libomp would wait for them without end.
   if (has_stuck_tasks)
     end_program(exit_status());

@@ -28,6 +28,7 @@ struct output_drain {
   struct output_ring *ring;
   pthread_t thread;
   atomic_bool is_draining;
+  _Atomic uint64_t taken_count;
   pthread_mutex_t lock; // guards the rest
   uint64_t last_output; // when
   uint64_t consumed;
@@ -110,6 +111,7 @@ static void take_slot(struct output_drain *drain, uint64_t ticket) {
   uint64_t result = (ticket + 1) << 32 | (uint32_t)take_piece(drain, &piece);
   __atomic_store_n(&ring->results[ticket % OUTPUT_RESULTS], result, __ATOMIC_RELAXED);
 
+  drain->taken_count++;
   drain->is_taken[ticket % OUTPUT_SLOTS] = true;
   for (; drain->is_taken[drain->consumed % OUTPUT_SLOTS]; drain->consumed++)
     drain->is_taken[drain->consumed % OUTPUT_SLOTS] = false;
@@ -180,6 +182,8 @@ enum status output_drain_start(struct output_ring *ring, struct output_drain **d
   *drain = fresh;
   return STATUS_OK;
 }
+
+uint64_t output_drain_count(const struct output_drain *drain) { return drain->taken_count; }
 
 void output_drain_flush(struct output_drain *drain) {
   // In this order: whoever clears the news has said before that it is draining.

@@ -15,4 +15,7 @@ enum status output_drain_start(struct output_ring *ring, struct output_drain **d
 // On return, each printf that had returned on the device is written.
 void output_drain_flush(struct output_drain *drain);
 
+// How many pieces of output it has taken.
+uint64_t output_drain_count(const struct output_drain *drain);
+
 #endif

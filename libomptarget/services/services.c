@@ -241,6 +241,11 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
   return STATUS_OK;
 }
 
+uint64_t services_output_count(struct services *services) {
+  struct output_drain *drain = services->drain;
+  return drain ? output_drain_count(drain) : 0;
+}
+
 void services_flush_output(struct services *services) {
   struct output_drain *drain = services->drain;
   if (drain)

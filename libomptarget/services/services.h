@@ -29,6 +29,9 @@ enum status services_finish_image(struct services *services, struct plugin_queue
 // from any thread. It costs two loads when there is nothing to write.
 void services_flush_output(struct services *services);
 
+// A number that grows whenever kernels print.
+uint64_t services_output_count(struct services *services);
+
 // Why device code ended the program: a failed assert, `abort`, `exit`, a fatal error directive, or
 // a limit of the device library. The kernel then traps, so this arrives as a device fault.
 struct device_stop {

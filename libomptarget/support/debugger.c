@@ -45,8 +45,8 @@ static bool stop(pthread_t thread) {
   return has_stopped;
 }
 
-// A debugger would keep a SIGTRAP to itself, and nothing would tell that from a blocked signal. With
-// a handler, a tracer that is no debugger sees the program end as it always does.
+// A debugger would keep a SIGTRAP to itself, and nothing would tell that from a blocked signal.
+// With a handler, a tracer that is no debugger sees the program end as it always does.
 void stop_in_debugger(pthread_t thread) {
   if (!is_traced())
     return;

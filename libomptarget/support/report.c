@@ -69,7 +69,13 @@ bool failure_is_new(void) {
   return is_new;
 }
 
+static int (*_Atomic final_call)(int exit_status);
+
+void set_last_word(int (*last_word)(int exit_status)) { final_call = last_word; }
+
 void end_program(int exit_status) {
+  if (final_call)
+    exit_status = final_call(exit_status);
   rescue_fortran_output();
   // Unlike fflush(NULL), this does not wait for a thread that is reading standard input.
   fcloseall();

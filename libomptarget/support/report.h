@@ -23,6 +23,9 @@ bool failure_is_new(void);
 // whatever locks the others hold.
 void begin_fatal_report(void);
 
+// end_program first calls this with its exit status, and takes the one that it returns.
+void set_last_word(int (*last_word)(int exit_status));
+
 // Flushes the program's output and ends it without running exit handlers, which could wait for a
 // lost device.
 _Noreturn void end_program(int exit_status);

@@ -2,6 +2,7 @@
 // Reads the environment, once.
 #include "support/settings.h"
 
+#include "ompwave/status.h"
 #include "support/report.h"
 #include "support/setting_values.h"
 
@@ -90,6 +91,30 @@ static uint32_t read_helper_threads(void) {
   return count < MOST_HELPER_THREADS ? (uint32_t)count : MOST_HELPER_THREADS;
 }
 
+// A run that is not checked would pass for one that has no mistakes, so a wrong word is fatal.
+static void read_checks(void) {
+  static const char separators[] = ", \t\n\v\f\r";
+  static const char *const words[] = {"all",  "races", "uninitialised", "uninitialized", "bounds",
+                                      "maps", NULL};
+  static const uint32_t meanings[] = {UINT32_MAX,          CHECK_RACES,  CHECK_UNINITIALISED,
+                                      CHECK_UNINITIALISED, CHECK_BOUNDS, CHECK_MAPS};
+  for (const char *text = value_of("OMPWAVE_CHECK"); text && *(text += strspn(text, separators));) {
+    int length = (int)strcspn(text, separators);
+    char word[32];
+    snprintf(word, sizeof word, "%.*s", length, text);
+    size_t index;
+    if (!parse_word(word, words, &index)) {
+      fail("OMPWAVE_CHECK has no check named \"%.*s\": expected all, or a list of races, "
+           "uninitialised, bounds and maps",
+           length, text);
+      exit_with_failure(NULL);
+    }
+    values.checks |= meanings[index];
+    values.named_checks |= index ? meanings[index] : 0;
+    text += length;
+  }
+}
+
 static void read_environment(void) {
   static const char *const policies[] = {[OFFLOAD_DEFAULT] = "default",
                                          [OFFLOAD_MANDATORY] = "mandatory",
@@ -111,6 +136,9 @@ static void read_environment(void) {
   read_mask("LIBOMPTARGET_INFO", &values.info);
   read_switch("LIBOMPTARGET_KERNEL_TRACE", &values.kernel_trace);
   values.profile = read_path("LIBOMPTARGET_PROFILE");
+  read_checks();
+  read_switch("OMPWAVE_STATS", &values.stats);
+  values.simulated = value_of("OMPWAVE_SIM") != NULL;
   values.helper_threads = read_helper_threads();
 }
 

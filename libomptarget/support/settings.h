@@ -12,6 +12,14 @@ enum offload_policy { OFFLOAD_DEFAULT, OFFLOAD_MANDATORY, OFFLOAD_DISABLED };
 // way, or in pinned host memory that the kernel uses in place.
 enum small_maps { SMALL_MAPS_AUTO, SMALL_MAPS_DEVICE, SMALL_MAPS_HOST };
 
+// The simulator makes all but the last, and reads the variable for itself.
+enum check {
+  CHECK_RACES = 1,
+  CHECK_UNINITIALISED = 2,
+  CHECK_BOUNDS = 4,
+  CHECK_MAPS = 8,
+};
+
 enum { DEFAULT_HELPER_THREADS = 8, MOST_HELPER_THREADS = 16 };
 
 // A size of 0 means that the variable is not set, unless the field says otherwise.
@@ -29,10 +37,15 @@ struct settings {
   uint32_t info;               // LIBOMPTARGET_INFO
   bool kernel_trace;           // LIBOMPTARGET_KERNEL_TRACE
   const char *profile;         // LIBOMPTARGET_PROFILE, or null
+  uint32_t checks;             // OMPWAVE_CHECK: bits of enum check
+  uint32_t named_checks;       // those that it names one by one
+  bool stats;                  // OMPWAVE_STATS
+  bool simulated;              // OMPWAVE_SIM is set
   uint32_t helper_threads;     // LIBOMP_NUM_HIDDEN_HELPER_THREADS and LIBOMP_USE_HIDDEN_HELPER_TASK
 };
 
-// The first call reads the environment. It reports each bad value and goes on without it.
+// The first call reads the environment. It reports each bad value and goes on without it,
+// except for one of OMPWAVE_CHECK.
 const struct settings *settings(void);
 
 // These are libomp's ICVs, which the program can change at any time. The last two are 0 if not set.

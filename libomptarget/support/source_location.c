@@ -2,6 +2,7 @@
 // Splits clang's location strings at their semicolons.
 #include "support/source_location.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +72,9 @@ struct source_location kernel_location(const char *text, const char *kernel) {
 struct place_text describe_place(const char *text, const char *kernel, const void *return_address) {
   struct place_text result;
   struct source_location at = kernel_location(text, kernel);
-  if (at.line && at.file_length)
+  // flang 22 gives this in place of the file's name.
+  bool has_file = at.file_length && strncmp(at.file, "FIRModule;", strlen("FIRModule;")) != 0;
+  if (at.line && has_file)
     snprintf(result.text, sizeof result.text, "%.*s:%d", at.file_length, at.file, at.line);
   else if (at.line)
     snprintf(result.text, sizeof result.text, "line %d in %.*s", at.line, at.name_length, at.name);
