@@ -24,9 +24,12 @@ add_library(
   launch/target_task.c
   launch/task_chain.c
   mapping/arena.c
+  mapping/check_copies.c
+  mapping/check_region.c
   mapping/clang_repairs.c
   mapping/construct.c
   mapping/copy_list.c
+  mapping/device_addresses.c
   mapping/map_enter.c
   mapping/map_exit.c
   mapping/map_messages.c
@@ -34,6 +37,11 @@ add_library(
   mapping/mappers.c
   mapping/storage.c
   mapping/transaction.c
+  checks/checks.c
+  checks/findings.c
+  checks/globals.c
+  checks/history.c
+  checks/shadow.c
   images/entry_table.c
   images/image_choice.c
   images/image_globals.c
@@ -59,7 +67,13 @@ add_library(
   observe/ompt_trace.c
   observe/profile.c
   observe/records.c
-  support/fortran_output.c support/process_state.c
+  observe/stats.c
+  observe/stats_tables.c
+  support/debugger.c
+  support/device_ranges.c
+  support/fortran_output.c
+  support/host_memory.c
+  support/process_state.c
   support/report.c
   support/setting_values.c
   support/settings.c

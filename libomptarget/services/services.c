@@ -4,6 +4,7 @@
 
 #include "ompwave/services_abi.h"
 #include "services/output_drain.h"
+#include "support/device_ranges.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -43,6 +44,7 @@ static enum status allocate_on_device(struct services *services, struct plugin_q
   TRY(allocate(services, MEMORY_DEVICE, size, &fresh));
   TRY(services->plugin->fill(queue, fresh, 0, zeros));
   TRY(services->plugin->wait_queue(queue));
+  device_range_add(fresh, size);
   *address = fresh;
   return STATUS_OK;
 }
@@ -237,6 +239,11 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
                                  .heap_size = heap_size,
                                  .lock = PTHREAD_MUTEX_INITIALIZER};
   return STATUS_OK;
+}
+
+uint64_t services_output_count(struct services *services) {
+  struct output_drain *drain = services->drain;
+  return drain ? output_drain_count(drain) : 0;
 }
 
 void services_flush_output(struct services *services) {
