@@ -41,6 +41,7 @@ add_library(
   checks/findings.c
   checks/globals.c
   checks/history.c
+  checks/kernel_findings.c
   checks/shadow.c
   images/entry_table.c
   images/image_choice.c

@@ -19,7 +19,7 @@ set(pass_sources
   fortran/flang.cpp fortran/flat_loop.cpp fortran/item_names.cpp fortran/loops.cpp
   fortran/lost_clauses.cpp fortran/mathematics.cpp fortran/modes.cpp fortran/neighbours.cpp
   fortran/reductions.cpp fortran/runtime_calls.cpp fortran/sections.cpp fortran/trip_counts.cpp
-  link/block_bound.cpp link/kernel_module.cpp link/lds_budget.cpp link/link.cpp link/needs.cpp
+  link/block_bound.cpp link/check_marks.cpp link/kernel_module.cpp link/lds_budget.cpp link/link.cpp link/needs.cpp
   link/pinned_loads.cpp link/register_budget.cpp link/spin_loops.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
   support/remarks.cpp support/tables.cpp support/tidy.cpp)

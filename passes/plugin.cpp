@@ -2,6 +2,7 @@
 // Puts the passes into the pipelines of the compiler and of the device link. See docs/passes.md.
 #include "fortran/flang.h"
 #include "link/block_bound.h"
+#include "link/check_marks.h"
 #include "link/link.h"
 #include "link/needs.h"
 #include "link/pinned_loads.h"
@@ -81,7 +82,7 @@ static void register_steps(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
         add(steps, {release_tables, restore_pins, record_services, repair_function_pointers,
-                    repair_host_atomics, repair_amd_back_end, budget_registers});
+                    repair_host_atomics, repair_amd_back_end, budget_registers, mark_for_checks});
       });
 }
 

@@ -101,6 +101,8 @@ struct device_fault {
 // Reports the fault and ends the program. It may be called on any thread.
 typedef void fault_handler(void *context, const struct device_fault *fault);
 
+typedef void finding_listener(const char *kind, uint64_t address);
+
 struct device_options {
   uint64_t stack_size; // bytes for each thread of a kernel with a dynamic stack; 0 for the default
   fault_handler *on_fault;
@@ -130,6 +132,11 @@ struct plugin {
   // Optional. Before `discover`, tells of an image that the program holds, for a driver that must
   // be set up for it. `stack_size` is as in device_options.
   void (*expect_image)(struct image_bytes image, uint64_t stack_size);
+  // Optional, and only after `discover`. Both do nothing unless the device is a simulator that
+  // checks the program: docs/simulator.md has the kinds of finding and the form of the shadow.
+  void (*listen_to_checks)(finding_listener *listener);
+  void (*watch_shadow)(uint64_t start, uint64_t bytes, uint64_t shadow);
+
   // Opens the driver and lists its devices without starting any. A failure says why there are none.
   enum status (*discover)(int *device_count);
   const struct device_properties *(*properties)(int index);

@@ -27,7 +27,7 @@ STACKS = [
     ["deviceRTL/headers deviceRTL/src/fortran", "deviceRTL/headers/ompwave"],
     ["passes", "passes/fortran", "passes/repair passes/lower passes/link", "passes/support",
      "include/ompwave"],
-    ["simulator/hsa simulator/driver", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
+    ["simulator/hsa simulator/driver", "simulator/checks", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]
 # The code that serves both vendors sees each vendor's folder only through one header.

@@ -8,10 +8,13 @@ add_compile_options(-fno-sanitize=thread)
 add_subdirectory(isa)
 
 add_library(sim_gpu OBJECT
+  checks/annotations.c checks/barriers.c checks/bounds.c checks/checks.c checks/findings.c
+  checks/races.c checks/uninitialised.c
   gpu/access.c gpu/backtrace.c gpu/code_object.c gpu/copy.c gpu/dispatch.c gpu/front_end.c
+  gpu/inspector.c
   gpu/queue.c gpu/report.c gpu/scheduler.c gpu/shuffle.c gpu/slice.c gpu/spin.c gpu/stale_cache.c
   gpu/units.c gpu/wave_run.c gpu/workgroup_start.c
-  memory/host_ranges.c memory/junk.c memory/regions.c memory/zones.c
+  memory/host_ranges.c memory/junk.c memory/regions.c memory/written.c memory/zones.c
   machine/chips.c machine/machine.c
   support/basics.c support/event.c)
 target_include_directories(sim_gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

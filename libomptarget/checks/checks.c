@@ -7,10 +7,14 @@
 
 static void start(void) { findings_start(history_conclude); }
 
-enum status checks_begin_construct(struct queue *queue, const char *place, bool lacks_names,
-                                   const char **kept_place) {
+void checks_start(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start);
+}
+
+enum status checks_begin_construct(struct queue *queue, const char *place, bool lacks_names,
+                                   const char **kept_place) {
+  checks_start();
   checks_lock();
   if (lacks_names)
     findings_advise_debug_information();

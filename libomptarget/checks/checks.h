@@ -9,6 +9,9 @@
 
 static inline bool maps_are_checked(void) { return settings()->checks & CHECK_MAPS; }
 
+// From now on the program ends with a summary of the findings, and fails if there are any.
+void checks_start(void);
+
 // Gives the text by which the checks know the construct's place.
 enum status checks_begin_construct(struct queue *queue, const char *place, bool lacks_names,
                                    const char **kept_place);

@@ -27,7 +27,7 @@ struct finding {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *texts;
-static atomic_uint reported_count;
+static atomic_uint reported_count, count_in_kernels; // the first includes the second
 static bool lacks_debug_information;
 static void (*_Atomic conclusion)(bool is_whole_run);
 
@@ -97,6 +97,11 @@ void finding_report(struct finding *finding, const char *format, ...) {
   print_lines(lines);
 }
 
+void findings_count_in_kernel(void) {
+  count_in_kernels++;
+  reported_count++;
+}
+
 void findings_advise_debug_information(void) { lacks_debug_information = true; }
 
 // This very thread may hold the lock, or one that waits for a lost device.
@@ -110,8 +115,11 @@ static void conclude_once(bool is_whole_run) {
   conclude(is_whole_run);
   unsigned count = reported_count;
   char summary[128];
-  snprintf(summary, sizeof summary, "OMPWAVE_CHECK found %u mistake%s in maps%s", count,
+  snprintf(summary, sizeof summary, "OMPWAVE_CHECK found %u mistake%s in %s%s", count,
            count == 1 ? "" : "s",
+           !count_in_kernels           ? "maps"
+           : count_in_kernels == count ? "kernels"
+                                       : "maps and kernels",
            lacks_debug_information ? "; build with -g for names and lines" : "");
   if (count)
     print_lines(summary);

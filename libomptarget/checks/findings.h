@@ -24,6 +24,8 @@ struct finding *finding_for(const char *kind, const char *place, const char *nam
 // Prints the lines, unless the finding has been printed. It allocates nothing and takes no lock.
 void finding_report(struct finding *finding, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+// For one that the simulator has printed.
+void findings_count_in_kernel(void);
 void findings_advise_debug_information(void);
 
 // Has `conclude` called once, with the lock, to report what only the whole run can show. The run is

@@ -24,8 +24,10 @@ static atomic_int listed_count; // set last, so that a reader needs no lock
 static char reason[1024];
 static fault_handler *on_fault;
 static void (*before_listing)(void);
+static finding_listener *on_finding;
 
 void set_fault_handler(fault_handler *handler) { on_fault = handler; }
+void set_finding_listener(finding_listener *listener) { on_finding = listener; }
 void set_listing_hook(void (*hook)(void)) { before_listing = hook; }
 
 static void init_device(int number, const struct plugin *plugin, int index) {
@@ -51,6 +53,8 @@ static int discover(const struct plugin *plugin) {
   enter_driver();
   enum status status = plugin->discover(&count);
   leave_driver();
+  if (status == STATUS_OK && plugin->listen_to_checks)
+    plugin->listen_to_checks(on_finding);
   if (status == STATUS_OK)
     return count;
   size_t used = strlen(reason);

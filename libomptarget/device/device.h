@@ -55,6 +55,8 @@ const struct plugin *plugin_at(int index);
 
 // Call before any device starts. The handler's context is the `struct device`.
 void set_fault_handler(fault_handler *handler);
+void set_finding_listener(finding_listener *listener);
+
 // The hook is called once, before any driver is opened.
 void set_listing_hook(void (*hook)(void));
 

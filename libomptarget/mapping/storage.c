@@ -6,6 +6,7 @@
 #include "device/pool.h"
 #include "mapping/arena.h"
 #include "mapping/check_copies.h"
+#include "support/settings.h"
 #include "support/source_location.h"
 
 // How far past an aligned address a mapping starts. The base of a section or of a struct's members
@@ -23,7 +24,10 @@ static enum status place(struct construct *construct, struct mapping *mapping, i
     return STATUS_OK;
   }
   size_t skew = skew_of(mapping);
-  if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size)) {
+  // The simulator cannot tell which parts of an arena the host has written.
+  bool is_followed = construct->device->is_simulated && settings()->checks & CHECK_UNINITIALISED;
+  if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size) &&
+      !is_followed) {
     if (!construct->arena)
       TRY(arena_begin(construct->queue));
     construct->arena = construct->queue->arena;

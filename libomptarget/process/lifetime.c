@@ -6,6 +6,7 @@
 #include "process/lifetime.h"
 
 #include "checks/findings.h"
+#include "checks/kernel_findings.h"
 #include "device/driver_exit.h"
 #include "images/image_choice.h"
 #include "images/loader.h"
@@ -43,6 +44,7 @@ static void begin_exit(void) {
 static void set_handlers(void) {
   set_exit_action(begin_exit);
   set_fault_handler(report_fault);
+  set_finding_listener(explain_kernel_finding);
   set_listing_hook(announce_images);
   watch_main_thread();
 }

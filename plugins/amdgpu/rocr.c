@@ -23,6 +23,7 @@ struct rocr hsa;
 const char *path_to_library_folder = ".";
 
 static const char *file = ROCR_LIBRARY;
+static void *simulator; // or null
 
 const char *rocr_file(void) { return file; }
 
@@ -60,6 +61,7 @@ static enum status open_simulator(const char *part, void **library) {
   *library = open_in(dirname(path), name);
   if (!*library)
     return fail("OMPWAVE_SIM is set, but the simulator cannot be loaded: %s", dlerror());
+  simulator = *library;
   return STATUS_OK;
 }
 
@@ -146,6 +148,20 @@ enum status rocr_open(void) {
     return status;
   return simulated ? add_context(status, "the simulator did not start")
                    : explain_kernel_driver(status);
+}
+
+void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address)) {
+  __typeof__(simulator_listen_to_checks) *listen =
+      simulator ? dlsym(simulator, "simulator_listen") : NULL;
+  if (listen)
+    listen(listener);
+}
+
+void simulator_watch_heap(uint64_t start, uint64_t bytes, uint64_t shadow) {
+  __typeof__(simulator_watch_heap) *watch =
+      simulator ? dlsym(simulator, "simulator_watch_shadow") : NULL;
+  if (watch)
+    watch(start, bytes, shadow);
 }
 
 const char *rocr_status_text(hsa_status_t status) {

@@ -83,6 +83,10 @@ const char *rocr_file(void);
 // OMPWAVE_SIM_ROCR ask. It is never shut down: other libraries may use it until the process ends.
 enum status rocr_open(void);
 
+// These are in the table.
+void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address));
+void simulator_watch_heap(uint64_t start, uint64_t bytes, uint64_t shadow);
+
 const char *rocr_status_text(hsa_status_t status);
 enum status rocr_failure(hsa_status_t status, const char *function);
 

@@ -9,6 +9,7 @@
 #include "memory.h"
 #include "queue.h"
 #include "register_budget.h"
+#include "rocr.h"
 #include "scratch.h"
 #include "target_id.h"
 
@@ -29,6 +30,8 @@ const struct plugin amdgpu_plugin = {
     .advise_stand_in = advise_simulator,
     .expect_image = amdgpu_expect_image,
     .discover = amdgpu_discover,
+    .listen_to_checks = simulator_listen_to_checks,
+    .watch_shadow = simulator_watch_heap,
     .properties = amdgpu_properties,
     .open_device = amdgpu_open_device,
     .close_device = amdgpu_close_device,

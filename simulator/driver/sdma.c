@@ -5,6 +5,7 @@
 #include "driver/events.h"
 #include "gpu/dispatch.h"
 #include "gpu/scheduler.h"
+#include "memory/written.h"
 
 #include <stdlib.h>
 
@@ -71,6 +72,8 @@ static void fill(sdma_queue *queue, const uint32_t *packet) {
   uint32_t *words = reach(queue, &packet[1], count * sizeof *words, true);
   for (size_t i = 0; words && i < count; i++)
     words[i] = packet[3];
+  if (words)
+    written_mark(pair_at(&packet[1]), count * sizeof *words);
 }
 
 // Gives the packet's length in words, or 0 if it is unknown.

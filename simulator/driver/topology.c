@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Opening the driver, and what it tells of the machine: node 0 is the CPU, and each GPU a node.
+#include "checks/checks.h"
 #include "driver/events.h"
 #include "driver/queues.h"
 #include "memory/regions.h"
@@ -26,6 +27,7 @@ static bool is_open;
 static void open_once(void) {
   front_end = &driver_front_end;
   is_open = machine_configure(true) && zones_reserve() && events_open();
+  checks_start();
 }
 
 HSAKMT_STATUS hsaKmtOpenKFD(void) {

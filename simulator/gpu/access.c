@@ -96,7 +96,7 @@ static const char *why_dropped(const agent *gpu, const isa_access *access) {
                      : caches == CACHES_GFX12
                          ? (access->cache_bits >> ISA_SCOPE_SHIFT & 3) == GFX12_SYSTEM_SCOPE
                          : true;
-  if (family != ISA_ATOMIC_ADD_OR_SWAP && leaves_chip && !machine.apu)
+  if (family >= ISA_ATOMIC_OTHER_INTEGER && leaves_chip && !machine.apu)
     return "PCIe carries only the integer add, exchange and compare-and-swap";
   return NULL;
 }

@@ -79,6 +79,8 @@ static void write_frame(backtrace *trace, place where, const char *function) {
   snprintf(line, sizeof line, "%s:%d", where.file, where.line);
   if (!strcmp(line, trace->last_line))
     return;
+  if (!trace->last_line[0])
+    memcpy(trace->first_line, line, sizeof line);
   memcpy(trace->last_line, line, sizeof line);
   begin_frame(trace);
   fputs(line, trace->out);
@@ -125,9 +127,26 @@ void backtrace_add(backtrace *trace, const agent *gpu, uint64_t pc) {
   if (write_lines(trace, dwarf, function)) {
     trace->has_lines = true;
   } else {
+    if (!trace->frames)
+      snprintf(trace->first_line, sizeof trace->first_line, "%s", function.name);
     begin_frame(trace);
     fprintf(trace->out, "%s+%#" PRIx64 "\n", function.name, function.offset);
   }
   dwarf_end(dwarf);
   code_object_release(object);
+}
+
+void backtrace_add_stack(backtrace *trace, const agent *gpu, const isa_wave *wave, uint64_t pc) {
+  backtrace_add(trace, gpu, pc);
+  unsigned written = 0;
+  for (unsigned up = 1; up <= MIN(wave->call_depth, COUNT_OF(wave->callers)); up++) {
+    uint64_t call = wave->callers[frame_index(wave, up)] - CALL_BYTES;
+    if (call == pc)
+      continue;
+    pc = call;
+    backtrace_add(trace, gpu, call);
+    written++;
+  }
+  if (wave->call_depth > written)
+    fprintf(trace->out, "simulator:     (%u calls deep)\n", wave->call_depth);
 }

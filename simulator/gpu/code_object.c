@@ -201,6 +201,7 @@ static void destroy(code_object *object) {
   if (!object->adopted)
     region_destroy(object->base, REGION_CODE);
   elf_end(object->elf);
+  free(object->inspection);
   free(object->symbols);
   free(object->file);
   free(object);

@@ -55,6 +55,7 @@ typedef struct code_object {
   Elf *elf;     // null for code that came with no file
   bool adopted; // the memory is another loader's
   _Atomic bool frozen;
+  void *inspection;             // the inspector's own: one block, which is freed with this
   unsigned references;          // guarded by the lock in code_object.c
   LIST_ENTRY(code_object) link; // likewise
 } code_object;

@@ -4,6 +4,7 @@
 
 #include "gpu/front_end.h"
 #include "memory/regions.h"
+#include "memory/written.h"
 #include "memory/zones.h"
 
 #include <inttypes.h>
@@ -52,7 +53,9 @@ uint8_t *copy_reach(const agent *engine, uint64_t address, uint64_t bytes, bool 
 bool copy_bytes(const agent *engine, uint64_t to, uint64_t from, uint64_t bytes) {
   const uint8_t *source = copy_reach(engine, from, bytes, false);
   uint8_t *destination = source ? copy_reach(engine, to, bytes, true) : NULL;
-  if (destination)
+  if (destination) {
     memmove(destination, source, bytes);
+    written_copy(to, from, bytes);
+  }
   return destination;
 }

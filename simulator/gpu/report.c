@@ -14,18 +14,13 @@
 #include <stdlib.h>
 
 enum { MAX_PLACES = 24, MAX_PLACE_TEXT = 4096 };
-enum { INSTRUCTION_BYTES = 4 }; // of a call, and of a barrier
+enum { BARRIER_BYTES = 4 };
 
 // Keeps reports apart, and libdw to one thread.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static const char *const verbs[] = {
     [ISA_LOAD] = "read", [ISA_STORE] = "write", [ISA_ATOMIC] = "atomic update"};
-
-static uint64_t active_lanes(const isa_wave *wave) {
-  uint64_t high = wave->lane_count == 64 ? wave->sgpr[ISA_EXEC + 1] : 0;
-  return high << 32 | wave->sgpr[ISA_EXEC];
-}
 
 static unsigned first_active_lane(const isa_wave *wave) {
   return active_lanes(wave) ? (unsigned)__builtin_ctzll(active_lanes(wave)) : 0;
@@ -35,26 +30,10 @@ static unsigned thread_number(const workgroup *group, const wave *wave, unsigned
   return (unsigned)(wave - group->waves) * wave->isa.lane_count + lane;
 }
 
-// The call that is `up` frames out, from 1.
-static unsigned frame_index(const isa_wave *wave, unsigned up) {
-  return (wave->call_depth - up) % COUNT_OF(wave->callers);
-}
-
-// Gives whether there were source lines. A call that recurses is written once.
+// Gives whether there were source lines.
 static bool write_call_stack(FILE *out, const agent *gpu, const isa_wave *wave, uint64_t pc) {
   backtrace trace = {.out = out};
-  backtrace_add(&trace, gpu, pc);
-  unsigned written = 0;
-  for (unsigned up = 1; up <= MIN(wave->call_depth, COUNT_OF(wave->callers)); up++) {
-    uint64_t call = wave->callers[frame_index(wave, up)] - INSTRUCTION_BYTES;
-    if (call == pc)
-      continue;
-    pc = call;
-    backtrace_add(&trace, gpu, call);
-    written++;
-  }
-  if (wave->call_depth > written)
-    fprintf(out, "simulator:     (%u calls deep)\n", wave->call_depth);
+  backtrace_add_stack(&trace, gpu, wave, pc);
   return trace.has_lines;
 }
 
@@ -217,7 +196,7 @@ static void add_waiting_wave(waiting_places *all, const workgroup *group, const 
   }
   FILE *out = fmemopen(added->text, sizeof added->text - 1, "w");
   if (out) {
-    uint64_t pc = wave->isa.pc - (wave->state == WAVE_AT_BARRIER ? INSTRUCTION_BYTES : 0);
+    uint64_t pc = wave->isa.pc - (wave->state == WAVE_AT_BARRIER ? BARRIER_BYTES : 0);
     all->has_lines |= write_call_stack(out, group->launch->gpu, &wave->isa, pc);
     fclose(out);
   }

@@ -54,10 +54,10 @@ static bool has_poller;
 
 static void *work(void *unused);
 
-// A repeatable order, and the model of the caches, need a single worker.
+// A repeatable order, the model of the caches and the checks need a single worker.
 static unsigned count_usable_cores(void) {
   cpu_set_t cores;
-  if (machine.seeded || machine.stale_caches || machine.counts_file >= 0 ||
+  if (machine.seeded || machine.stale_caches || machine.checks || machine.counts_file >= 0 ||
       sched_getaffinity(0, sizeof cores, &cores))
     return 1;
   return (unsigned)CPU_COUNT(&cores);

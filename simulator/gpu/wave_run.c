@@ -3,6 +3,7 @@
 #include "gpu/wave_run.h"
 
 #include "gpu/front_end.h"
+#include "gpu/inspector.h"
 #include "gpu/queue.h"
 #include "gpu/report.h"
 
@@ -18,6 +19,8 @@ bool workgroup_has_ended(const workgroup *group) {
 static void open_barrier_if_full(workgroup *group) {
   if (group->waves_at_barrier < group->waves_live)
     return;
+  if (inspector)
+    inspector->open_barrier(group);
   for (unsigned i = 0; i < group->wave_count; i++)
     if (group->waves[i].state == WAVE_AT_BARRIER)
       group->waves[i].state = WAVE_RUNNING;
@@ -47,6 +50,8 @@ static bool carry_on(workgroup *group, wave *wave, const isa_stop *stop) {
     front_end->interrupt();
     return true;
   case ISA_STOP_BARRIER:
+    if (inspector)
+      inspector->reach_barrier(group, wave);
     wave->state = WAVE_AT_BARRIER;
     group->waves_at_barrier++;
     open_barrier_if_full(group);

@@ -29,11 +29,17 @@ typedef struct workgroup {
   unsigned unit;
   unsigned wave_count, waves_live, waves_at_barrier;
   spin_record spin;
+  void *inspection;   // the inspector's own
   size_t block_bytes; // of the one mapping that holds this, the LDS, the registers and the scratch
   TAILQ_ENTRY(workgroup) link;
   wave waves[];
 } workgroup;
 
 typedef TAILQ_HEAD(workgroup_list, workgroup) workgroup_list;
+
+static inline uint64_t active_lanes(const isa_wave *wave) {
+  uint64_t high = wave->lane_count == 64 ? wave->sgpr[ISA_EXEC + 1] : 0;
+  return high << 32 | wave->sgpr[ISA_EXEC];
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "gpu/workgroup_start.h"
 
 #include "gpu/access.h"
+#include "gpu/inspector.h"
 #include "gpu/queue.h"
 #include "gpu/units.h"
 #include "memory/junk.h"
@@ -43,6 +44,8 @@ static workgroup *take_block(size_t bytes, size_t waves) {
 }
 
 void workgroup_destroy(workgroup *group) {
+  if (inspector)
+    inspector->end_group(group);
   pthread_mutex_lock(&spare_lock);
   bool kept = spare_count < SPARE_BLOCKS;
   if (kept)
@@ -223,5 +226,7 @@ workgroup *workgroup_create(dispatch *launch, uint64_t number, unsigned unit) {
     put_thread_ids(group, wave, i);
     place_wave(group, wave, i);
   }
+  if (inspector)
+    inspector->start_group(group);
   return group;
 }

@@ -4,6 +4,7 @@
 #include "hsa/api.h"
 #include "hsa/copy_rings.h"
 #include "memory/regions.h"
+#include "memory/written.h"
 #include "memory/zones.h"
 
 static atomic_bool time_copies;
@@ -107,6 +108,7 @@ hsa_status_t hsa_memory_copy(void *dst, const void *src, size_t size) {
   uint8_t *to = reach_anyhow(dst, size, true);
   REQUIRE(from && to, INVALID_ARGUMENT);
   memmove(to, from, size);
+  written_copy(as_address(dst), as_address(src), size);
   return HSA_STATUS_SUCCESS;
 }
 
@@ -125,6 +127,7 @@ hsa_status_t hsa_amd_memory_fill(void *ptr, uint32_t value, size_t count) {
   uint32_t *words = (uint32_t *)(found.storage + offset);
   for (size_t i = 0; i < count; i++)
     words[i] = value;
+  written_mark(as_address(ptr), count * sizeof value);
   return HSA_STATUS_SUCCESS;
 }
 

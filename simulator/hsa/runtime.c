@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // HSA: starting and ending, facts about the system, and the words for each status.
+#include "checks/checks.h"
 #include "gpu/scheduler.h"
 #include "hsa/api.h"
 #include "hsa/callbacks.h"
@@ -19,6 +20,7 @@ hsa_status_t hsa_init(void) {
   if (!configured) {
     front_end = &hsa_front_end;
     configured = machine_configure(false) && zones_reserve();
+    checks_start();
   }
   bool opened = configured;
   open_count += opened;

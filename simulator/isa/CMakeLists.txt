@@ -2,7 +2,7 @@
 add_library(sim_isa OBJECT
   alu_decode.c alu_table.c buffer.c chip.c control.c conversion.c cross_lane.c decode.c matrix.c
   matrix_decode.c memory.c memory_decode.c number.c operations_32.c operations_64.c run.c
-  scalar_alu.c small_float.c statement.c transfer.c vector_alu.c)
+  scalar_alu.c small_float.c statement.c taint.c transfer.c vector_alu.c)
 target_include_directories(sim_isa PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sim_isa PUBLIC LLVM::disassembler Threads::Threads m)
 

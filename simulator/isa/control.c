@@ -8,10 +8,11 @@
 #include <stdlib.h>
 
 // Most executors here have no use for one parameter or another.
-#define EXECUTOR(name)                                                                             \
-  static bool name(__attribute__((unused)) isa_wave *wave,                                         \
-                   __attribute__((unused)) const instruction *self,                                \
-                   __attribute__((unused)) isa_stop *stop)
+#define EXECUTOR(name) static SHARED_EXECUTOR(name)
+#define SHARED_EXECUTOR(name)                                                                      \
+  bool name(__attribute__((unused)) isa_wave *wave,                                                \
+            __attribute__((unused)) const instruction *self,                                       \
+            __attribute__((unused)) isa_stop *stop)
 
 static uint64_t argument(const isa_wave *wave, const instruction *self) {
   return read_scalar(wave, &self->simple.source[0]);
@@ -28,8 +29,10 @@ static bool branch_if(isa_wave *wave, const instruction *self, bool condition) {
 }
 
 EXECUTOR(branch) { return branch_if(wave, self, true); }
-EXECUTOR(branch_on_scc) { return branch_if(wave, self, wave->sgpr[SGPR_SCC]); }
-EXECUTOR(branch_on_vcc) { return branch_if(wave, self, read_mask(wave, ISA_VCC)); }
+SHARED_EXECUTOR(isa_execute_branch_on_scc) { return branch_if(wave, self, wave->sgpr[SGPR_SCC]); }
+SHARED_EXECUTOR(isa_execute_branch_on_vcc) {
+  return branch_if(wave, self, read_mask(wave, ISA_VCC));
+}
 EXECUTOR(branch_on_exec) { return branch_if(wave, self, active_lanes(wave)); }
 
 EXECUTOR(get_pc) {
@@ -257,10 +260,10 @@ static const struct {
      "s_wait_storecnt_dscnt",
      "0x0", "*", wait_for_memory, ISA_WAIT_VECTOR_MEMORY},
     {"s_branch", NULL, "s", branch, true},
-    {"s_cbranch_scc0", NULL, "s", branch_on_scc, false},
-    {"s_cbranch_scc1", NULL, "s", branch_on_scc, true},
-    {"s_cbranch_vccz", NULL, "s", branch_on_vcc, false},
-    {"s_cbranch_vccnz", NULL, "s", branch_on_vcc, true},
+    {"s_cbranch_scc0", NULL, "s", isa_execute_branch_on_scc, false},
+    {"s_cbranch_scc1", NULL, "s", isa_execute_branch_on_scc, true},
+    {"s_cbranch_vccz", NULL, "s", isa_execute_branch_on_vcc, false},
+    {"s_cbranch_vccnz", NULL, "s", isa_execute_branch_on_vcc, true},
     {"s_cbranch_execz", NULL, "s", branch_on_exec, false},
     {"s_cbranch_execnz", NULL, "s", branch_on_exec, true},
     {"s_getpc_b64", NULL, "D", get_pc, 0},

@@ -66,14 +66,14 @@ bool isa_take_lane_pattern(statement *s, lane_pattern *pattern) {
 
 // One lane
 
-static bool read_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
+bool isa_execute_read_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
   (void)stop;
   unsigned lane = read_scalar(wave, &self->simple.source[1]) & (wave->lane_count - 1);
   wave->sgpr[self->simple.result.value] = vector_row(wave, &self->simple.source[0])[lane];
   return true;
 }
 
-static bool read_first_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
+bool isa_execute_read_first_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
   (void)stop;
   uint64_t lanes = active_lanes(wave);
   unsigned lane = lanes ? first_lane(lanes) : 0;
@@ -81,7 +81,7 @@ static bool read_first_lane(isa_wave *wave, const instruction *self, isa_stop *s
   return true;
 }
 
-static bool write_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
+bool isa_execute_write_lane(isa_wave *wave, const instruction *self, isa_stop *stop) {
   (void)stop;
   unsigned lane = read_scalar(wave, &self->simple.source[1]) & (wave->lane_count - 1);
   vector_row(wave, &self->simple.result)[lane] =
@@ -203,10 +203,14 @@ bool isa_decode_cross_lane(statement *s, instruction *out) {
     unsigned source_count;
     gather_kind kind;
   } table[] = {
-      {"v_readlane_b32", read_lane, 2, 0},         {"v_readfirstlane_b32", read_first_lane, 1, 0},
-      {"v_writelane_b32", write_lane, 2, 0},       {"ds_bpermute_b32", gather, 2, BPERMUTE},
-      {"ds_permute_b32", scatter, 2, 0},           {"ds_swizzle_b32", gather, 1, SWIZZLE},
-      {"v_permlane16_b32", gather, 3, PERMLANE16}, {"v_permlanex16_b32", gather, 3, PERMLANEX16},
+      {"v_readlane_b32", isa_execute_read_lane, 2, 0},
+      {"v_readfirstlane_b32", isa_execute_read_first_lane, 1, 0},
+      {"v_writelane_b32", isa_execute_write_lane, 2, 0},
+      {"ds_bpermute_b32", gather, 2, BPERMUTE},
+      {"ds_permute_b32", scatter, 2, 0},
+      {"ds_swizzle_b32", gather, 1, SWIZZLE},
+      {"v_permlane16_b32", gather, 3, PERMLANE16},
+      {"v_permlanex16_b32", gather, 3, PERMLANEX16},
       {"v_permlane64_b32", gather, 1, PERMLANE64},
   };
   for (size_t i = 0; i < COUNT_OF(table); i++) {
@@ -217,7 +221,7 @@ bool isa_decode_cross_lane(statement *s, instruction *out) {
     out->simple.result = isa_take_result(s, TYPE_U32);
     for (unsigned source = 0; source < table[i].source_count; source++)
       out->simple.source[source] = isa_take_source(s, TYPE_U32);
-    s->failed |= out->execute != write_lane && !is_vector(&out->simple.source[0]);
+    s->failed |= out->execute != isa_execute_write_lane && !is_vector(&out->simple.source[0]);
     if (table[i].kind == SWIZZLE) {
       out->simple.detail = take_swizzle(s);
     } else if (starts_with(s->mnemonic, "ds_")) {

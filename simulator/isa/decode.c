@@ -56,7 +56,7 @@ bool isa_decode(decoder *d, const uint8_t *bytes, size_t available, instruction 
   statement s = {.chip = &d->chip, .lane_count = d->lane_count};
   isa_split_statement(&s, text);
   bool known = isa_decode_control(&s, out) || isa_decode_cross_lane(&s, out) ||
-               isa_decode_memory(&s, out) || isa_decode_matrix(&s, out) ||
+               (out->is_memory = isa_decode_memory(&s, out)) || isa_decode_matrix(&s, out) ||
                isa_decode_conversion(&s, out) || isa_decode_alu(&s, out);
   out->vgprs_needed = s.vgprs_needed;
   out->agprs_needed = s.agprs_needed;

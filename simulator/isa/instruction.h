@@ -140,7 +140,8 @@ struct instruction {
   uint16_t vgprs_needed, agprs_needed;
   uint8_t bytes;
   uint8_t part_count; // of `alu`
-  uint8_t indexed;    // the operands whose register number M0 is added to
+  bool is_memory;
+  uint8_t indexed; // the operands whose register number M0 is added to
   union {
     // The parts of a packed or dual instruction read their sources before either writes.
     struct {
@@ -208,6 +209,10 @@ executor isa_execute_dpp, isa_execute_uniform, isa_execute_vector_relative;
 executor isa_execute_scalar_load, isa_execute_global, isa_execute_flat, isa_execute_scratch;
 executor isa_execute_buffer, isa_execute_scalar_buffer_load, isa_execute_lds;
 executor isa_execute_global_to_lds, isa_execute_buffer_to_lds;
+
+// control.c, cross_lane.c
+executor isa_execute_branch_on_scc, isa_execute_branch_on_vcc;
+executor isa_execute_read_lane, isa_execute_read_first_lane, isa_execute_write_lane;
 
 // conversion.c, matrix.c
 executor isa_execute_conversion, isa_execute_matrix;

@@ -73,13 +73,16 @@ void isa_access_perform(const isa_access *access);
 void isa_access_perform_lane(const isa_access *access, unsigned lane, void *memory);
 
 typedef enum {
-  ISA_ATOMIC_ADD_OR_SWAP,
+  ISA_ATOMIC_ADD_OR_EXCHANGE,
+  ISA_ATOMIC_COMPARE_AND_SWAP,
   ISA_ATOMIC_OTHER_INTEGER,
   ISA_ATOMIC_FLOAT
 } isa_atomic_family;
 
-// Compare-and-swap counts as a swap.
 isa_atomic_family isa_access_atomic_family(const isa_access *access);
+// Of an atomic: whether it does arithmetic, and whether the wave learns the old value.
+bool isa_access_computes(const isa_access *access);
+bool isa_access_returns(const isa_access *access);
 
 typedef enum {
   ISA_WAIT_VECTOR_MEMORY, // s_waitcnt vmcnt(0), or its like for loads or stores on later chips
@@ -91,6 +94,37 @@ typedef enum {
 } isa_cache_operation;
 
 typedef struct isa_wave isa_wave;
+
+// Watching a wave, which is slow
+
+typedef enum { ISA_GLOBAL, ISA_LDS, ISA_SCRATCH } isa_space;
+
+// The load that brought an undefined value into a register. `address` is that of one lane.
+typedef struct {
+  uint64_t pc, address;
+  isa_space space;
+} isa_origin;
+
+typedef enum { ISA_USE_IN_BRANCH, ISA_USE_AS_ADDRESS, ISA_USE_IN_RESULT } isa_use;
+
+enum { ISA_MAX_DWORDS = 16 };
+
+// Which lanes of each dword of an access are undefined.
+typedef struct {
+  uint64_t lanes[ISA_MAX_DWORDS];
+  isa_origin origin;
+} isa_undefined;
+
+// In all three the wave's `instruction_pc` is that of the instruction, which has had no effect yet.
+typedef struct {
+  void (*step)(isa_wave *wave);
+  // The access may yet fault. Outside global memory its addresses are offsets, and it has no lowest
+  // or highest. `undefined` comes filled for a store, and is to be filled for a load or an atomic.
+  void (*access)(isa_wave *wave, isa_space space, const isa_access *access,
+                 isa_undefined *undefined);
+  // Copying an undefined value is no use, and neither is a computation whose result is dropped.
+  void (*use)(isa_wave *wave, isa_use use, unsigned lane, isa_origin origin);
+} isa_watcher;
 
 typedef struct {
   // Checks the access and performs it. False stops the wave with ISA_STOP_GLOBAL_FAULT.
@@ -161,6 +195,10 @@ struct isa_wave {
   uint64_t callers[16];
   uint64_t caller_exec[16]; // the lanes that made each call
   unsigned call_depth;
+
+  const isa_watcher *watcher; // or null
+  uint64_t instruction_pc;    // kept only for a watcher
+  struct isa_taint *taint;    // null until a load gives something undefined; the caller frees it
 };
 
 typedef enum {

@@ -2,7 +2,7 @@
 // Executes memory instructions: forms each lane's address, finds its space, and checks LDS and
 // scratch. Global memory is the caller's to check.
 #include "buffer.h"
-#include "transfer.h"
+#include "taint.h"
 
 // One access of the lanes that are in one space.
 typedef struct {
@@ -77,19 +77,30 @@ INLINE bool check_alignment(const request *r, uint64_t lanes) {
 
 // Spaces
 
+INLINE isa_access access_of(const request *r, uint64_t lanes, extent e) {
+  return (isa_access){.kind = r->transfer.shape.kind,
+                      .scalar = r->transfer.stride == 1,
+                      .cache_bits = r->cache_bits,
+                      .bytes = r->transfer.shape.bytes,
+                      .lanes = lanes,
+                      .address = r->address,
+                      .lowest = e.lowest,
+                      .highest = e.highest,
+                      .transfer = &r->transfer};
+}
+
+static void watch(const request *r, isa_space space, uint64_t lanes, extent e) {
+  isa_access access = access_of(r, lanes, e);
+  isa_watch_access(r->wave, space, &access);
+}
+
 VECTORISED static bool access_global(request *r, uint64_t lanes) {
   if (!check_alignment(r, lanes))
     return false;
   extent e = measure(r, lanes);
-  isa_access access = {.kind = r->transfer.shape.kind,
-                       .scalar = r->transfer.stride == 1,
-                       .cache_bits = r->cache_bits,
-                       .bytes = r->transfer.shape.bytes,
-                       .lanes = lanes,
-                       .address = r->address,
-                       .lowest = e.lowest,
-                       .highest = e.highest,
-                       .transfer = &r->transfer};
+  if (r->wave->watcher)
+    watch(r, ISA_GLOBAL, lanes, e);
+  isa_access access = access_of(r, lanes, e);
   return r->wave->system->access(r->wave, &access) || stop_with(r->stop, ISA_STOP_GLOBAL_FAULT, 0);
 }
 
@@ -108,6 +119,8 @@ VECTORISED static bool access_lds(request *r, uint64_t lanes) {
     }
   if (!check_alignment(r, lanes))
     return false;
+  if (wave->watcher)
+    watch(r, ISA_LDS, lanes, (extent){0});
   wave->counters.lds_writes += r->transfer.shape.kind != ISA_LOAD;
   isa_transfer_lanes(&r->transfer, lanes, r->address, (uintptr_t)wave->lds);
   return true;
@@ -140,7 +153,7 @@ static void access_scratch_lane(const request *r, size_t lane, size_t offset) {
 }
 
 // `base` is the host address that the hardware would interleave from.
-VECTORISED static bool access_scratch(const request *r, uint64_t lanes, uint64_t base,
+VECTORISED static bool access_scratch(request *r, uint64_t lanes, uint64_t base,
                                       const uint32_t *row, uint32_t offset) {
   const isa_wave *wave = r->wave;
   const transfer *t = &r->transfer;
@@ -148,6 +161,10 @@ VECTORISED static bool access_scratch(const request *r, uint64_t lanes, uint64_t
   if (start > UINT32_MAX)
     return fault(r, ISA_STOP_SCRATCH_FAULT, start, first_lane(lanes));
   offset += (uint32_t)start;
+  if (wave->watcher) {
+    set_offsets(r, row, offset, lanes);
+    watch(r, ISA_SCRATCH, lanes, (extent){0});
+  }
 
   // A stack slot is at one offset in every lane, which makes each of its dwords a row.
   lane_span span = span_of(lanes);

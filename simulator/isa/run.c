@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The loop that runs a wave, and the cache of decoded instructions that it runs from.
 #include "decode.h"
+#include "taint.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -85,7 +86,7 @@ static const instruction *decode_at(const isa_wave *wave, size_t offset) {
   return kept;
 }
 
-static isa_stop run(isa_wave *wave, uint64_t budget) {
+INLINE isa_stop run(isa_wave *wave, uint64_t budget, bool is_watched) {
   _Atomic(instruction *) *slots = view_of(wave)->slots;
   uint64_t start = (uintptr_t)wave->code->start;
   uint64_t bytes = wave->code->bytes;
@@ -104,6 +105,12 @@ static isa_stop run(isa_wave *wave, uint64_t budget) {
       return (isa_stop){.reason = ISA_STOP_UNKNOWN};
     if (next->vgprs_needed > wave->vgpr_count || next->agprs_needed > wave->agpr_count)
       return (isa_stop){.reason = ISA_STOP_BAD_REGISTER};
+    if (is_watched) {
+      wave->instruction_pc = pc;
+      wave->watcher->step(wave);
+      if (wave->taint)
+        isa_taint_step(wave, next);
+    }
     previous = pc;
     wave->pc = pc + next->bytes;
     wave->counters.instructions++;
@@ -120,7 +127,7 @@ isa_stop isa_run(isa_wave *wave, uint64_t budget) {
   femode_t callers;
   fegetmode(&callers);
   fesetmode(FE_DFL_MODE);
-  isa_stop stop = run(wave, budget);
+  isa_stop stop = wave->watcher ? run(wave, budget, true) : run(wave, budget, false);
   fesetmode(&callers);
   return stop;
 }

@@ -163,8 +163,9 @@ isa_atomic_family isa_access_atomic_family(const isa_access *access) {
   switch (access->transfer->shape.atomic) {
   case OP_add:
   case OP_exchange:
+    return ISA_ATOMIC_ADD_OR_EXCHANGE;
   case OP_compare_exchange:
-    return ISA_ATOMIC_ADD_OR_SWAP;
+    return ISA_ATOMIC_COMPARE_AND_SWAP;
   case OP_fadd:
   case OP_fmin:
   case OP_fmax:
@@ -174,4 +175,12 @@ isa_atomic_family isa_access_atomic_family(const isa_access *access) {
   default:
     return ISA_ATOMIC_OTHER_INTEGER;
   }
+}
+
+bool isa_access_returns(const isa_access *access) { return access->transfer->shape.returns; }
+
+bool isa_access_computes(const isa_access *access) {
+  operation_id operation = access->transfer->shape.atomic;
+  return isa_access_atomic_family(access) == ISA_ATOMIC_FLOAT || operation == OP_add ||
+         operation == OP_subtract || operation == OP_min || operation == OP_max;
 }

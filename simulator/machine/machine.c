@@ -166,6 +166,34 @@ static void add_visible_gpus(const agent *gpus, unsigned count) {
   }
 }
 
+// `maps` is for the client to check.
+static bool read_checks(void) {
+  static const struct {
+    const char *name;
+    unsigned bits;
+  } checks[] = {{"all", CHECK_RACES | CHECK_UNINITIALISED | CHECK_BOUNDS},
+                {"races", CHECK_RACES},
+                {"uninitialised", CHECK_UNINITIALISED},
+                {"uninitialized", CHECK_UNINITIALISED},
+                {"bounds", CHECK_BOUNDS},
+                {"maps", 0}};
+  const char *separators = ", \t\r\n", *text = getenv("OMPWAVE_CHECK");
+  for (size_t length; text && *(text += strspn(text, separators)); text += length) {
+    length = strcspn(text, separators);
+    size_t i = 0;
+    while (i < COUNT_OF(checks) &&
+           (strlen(checks[i].name) != length || strncasecmp(text, checks[i].name, length) != 0))
+      i++;
+    if (i == COUNT_OF(checks)) {
+      say("OMPWAVE_CHECK: '%.*s' is none of all, races, uninitialised, bounds and maps",
+          (int)length, text);
+      return false;
+    }
+    machine.checks |= checks[i].bits;
+  }
+  return true;
+}
+
 static bool open_counts_file(void) {
   const char *path = getenv("OMPWAVE_SIM_COUNTS");
   machine.counts_file = -1;
@@ -188,7 +216,7 @@ bool machine_configure(bool under_rocr) {
   machine.under_rocr = under_rocr;
   agent gpus[MAX_GPUS];
   unsigned count;
-  if (!read_gpus(gpus, &count) || !read_switch("OMPWAVE_SIM_APU", &machine.apu) ||
+  if (!read_gpus(gpus, &count) || !read_checks() || !read_switch("OMPWAVE_SIM_APU", &machine.apu) ||
       !read_switch("OMPWAVE_SIM_STALE_CACHE", &machine.stale_caches) ||
       !read_number("OMPWAVE_SIM_SEED", 0, UINT64_MAX, &machine.seeded, &machine.seed))
     return false;

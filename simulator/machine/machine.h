@@ -34,6 +34,8 @@ typedef struct {
   char uuid[21];
 } agent;
 
+enum { CHECK_RACES = 1, CHECK_UNINITIALISED = 2, CHECK_BOUNDS = 4 };
+
 // Constant once hsa_init has succeeded.
 extern struct machine {
   agent agents[1 + MAX_GPUS];
@@ -41,6 +43,7 @@ extern struct machine {
   bool under_rocr; // AMD's runtime lies above, and this is its kernel driver
   bool apu;
   bool stale_caches;
+  unsigned checks; // CHECK_* bits
   bool seeded;
   uint64_t seed;
   int counts_file; // or -1

@@ -6,6 +6,7 @@
 #include "memory/regions.h"
 
 #include "memory/junk.h"
+#include "memory/written.h"
 #include "memory/zones.h"
 
 #include <inttypes.h>
@@ -142,6 +143,7 @@ uint64_t region_create(region wanted) {
     entry *added = allocate(sizeof *added);
     *added = (entry){.span = {wanted.start, wanted.start + wanted.bytes, false}, .region = wanted};
     insert(&entries, &added->span);
+    (wanted.kind == REGION_POOL ? written_forget : written_mark)(wanted.start, wanted.bytes);
     if (wanted.kind == REGION_LOCKED)
       TAILQ_INSERT_HEAD(&locks, added, link);
   }
@@ -252,6 +254,7 @@ void region_deregister_range(uint64_t start) {
   span *range = holder ? find_overlap(&holder->ranges, start, 1) : NULL;
   if (range) {
     range->freed = true;
+    written_forget(range->start, range->end - range->start);
     window_epoch++;
   }
   pthread_mutex_unlock(&lock);
@@ -284,6 +287,24 @@ bool window_find(const agent *agent, uint64_t address, accessor by, window *foun
   }
   pthread_mutex_unlock(&lock);
   return allowed;
+}
+
+bool memory_peek(const agent *gpu, uint64_t address, void *copy, size_t bytes) {
+  window found = {.end = UINT64_MAX};
+  bool is_readable =
+      zone_of(address) == ZONE_NONE
+          ? host_page_allows(address, false) && host_page_allows(address + bytes - 1, false)
+          : window_find(gpu, address, BY_COPY, &found) && bytes <= found.end - address;
+  if (is_readable)
+    memcpy(copy, as_pointer(address + found.to_storage), bytes);
+  return is_readable;
+}
+
+bool memory_is_hosts(const agent *gpu, uint64_t address) {
+  window found;
+  return zone_of(address) == ZONE_NONE ||
+         (zone_of(address) == ZONE_VISIBLE && window_find(gpu, address, BY_COPY, &found) &&
+          found.fine_grained_host);
 }
 
 typedef struct {

@@ -49,6 +49,11 @@ typedef enum { BY_KERNEL, BY_COPY } accessor;
 // False if the address is in no allocation that the agent may touch.
 bool window_find(const agent *agent, uint64_t address, accessor by, window *found);
 
+// False if the GPU cannot read all of it.
+bool memory_peek(const agent *gpu, uint64_t address, void *copy, size_t bytes);
+// Whether the host may write there while a kernel runs.
+bool memory_is_hosts(const agent *gpu, uint64_t address);
+
 // Why an access is refused: a few words for the kind of fault, and where the address lies.
 typedef struct {
   const char *name;

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 void say(const char *format, ...) {
@@ -19,13 +20,20 @@ void say(const char *format, ...) {
   fprintf(stderr, "simulator: %s\n", text);
 }
 
-void *allocate(size_t bytes) {
-  void *memory = calloc(1, MAX(bytes, 1));
+static void *require(void *memory, size_t bytes) {
   if (!memory) {
     say("the host has no memory left for %zu bytes", bytes);
     abort();
   }
   return memory;
+}
+
+void *allocate(size_t bytes) { return require(calloc(1, MAX(bytes, 1)), bytes); }
+
+void *reserve_zeros(size_t bytes) {
+  void *memory =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return require(memory == MAP_FAILED ? NULL : memory, bytes);
 }
 
 uint64_t now_ns(void) {

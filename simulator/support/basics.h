@@ -23,6 +23,8 @@ PRINTF_LIKE(1) void say(const char *format, ...);
 
 // Zeroed memory. Ends the process if there is none.
 void *allocate(size_t bytes);
+// The same for a large array of which little is used. It is never freed.
+void *reserve_zeros(size_t bytes);
 
 uint64_t now_ns(void);
 // The GPU's constant clock, of 100 MHz.
