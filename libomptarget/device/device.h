@@ -16,6 +16,7 @@ struct device {
   int plugin_index;
   const struct device_properties *properties;
   char uid[96];
+  bool is_simulated;
 
   _Atomic enum device_state state; // the fields down to `services` are fixed once it has started
   char *start_failure;
@@ -24,6 +25,7 @@ struct device {
   struct services *services;
 
   struct mapping_table mappings;
+  uint64_t checked_serial; // library_serial as the checks know it; guarded by their lock
 
   pthread_mutex_t images_lock; // guards starting the device, and the list
   pthread_cond_t image_idle;
@@ -36,8 +38,9 @@ struct device {
   bool is_announced, is_announcing;
   _Atomic uint64_t announced_serial; // library_serial as the observer knows it; at first UINT64_MAX
 
-  pthread_mutex_t queues_lock; // guards the list
+  pthread_mutex_t queues_lock; // guards the first list, and adding to the second
   struct queue *idle_queues;
+  struct queue *_Atomic all_queues;
 };
 
 // Lists the devices if that has not been done. This is also the host's device number.
@@ -52,6 +55,8 @@ const struct plugin *plugin_at(int index);
 
 // Call before any device starts. The handler's context is the `struct device`.
 void set_fault_handler(fault_handler *handler);
+void set_finding_listener(finding_listener *listener);
+
 // The hook is called once, before any driver is opened.
 void set_listing_hook(void (*hook)(void));
 

@@ -2,7 +2,9 @@
 // Turns clang's arrays into a construct's list of items, and tells the observer of its mappings.
 #include "mapping/construct.h"
 
+#include "checks/checks.h"
 #include "mapping/clang_repairs.h"
+#include "mapping/device_addresses.h"
 #include "mapping/mappers.h"
 #include "support/report.h"
 #include "support/source_location.h"
@@ -10,7 +12,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-static enum status list_items(struct item_list *list, enum region_kind kind,
+static enum status list_items(struct item_list *list, const struct construct *construct,
                               const struct map_arrays *arrays) {
   for (int32_t i = 0; i < arrays->count; i++) {
     struct map_item item = {.base = repaired_base(arrays, i),
@@ -27,27 +29,35 @@ static enum status list_items(struct item_list *list, enum region_kind kind,
                   ", which this ompwave does not know",
                   describe_variable(item.name, item.begin, item.size).text,
                   arrays->types[i] & MAP_UNKNOWN_BITS);
-    if (arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
-        !(item.type & MAP_STRIDED))
-      expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);
-    else
+    bool has_mapper = arrays->mappers && arrays->mappers[i] && item_is_mapped(&item) &&
+                      !(item.type & MAP_STRIDED);
+    refuse_device_address(construct->device, construct->kind, &construct->site, &item, has_mapper);
+    if (!has_mapper) {
       item_list_add(list, item);
+      continue;
+    }
+    size_t component = list->count;
+    expand_mapper(list, item, (mapper_function *)arrays->mappers[i]);
+    for (; component < list->count; component++)
+      refuse_device_address(construct->device, construct->kind, &construct->site,
+                            &list->items[component], false);
   }
-  if (kind == REGION_ENTER_DATA || kind == REGION_EXIT_DATA)
+  if (construct->kind == REGION_ENTER_DATA || construct->kind == REGION_EXIT_DATA)
     add_implied_pointers(list, arrays);
   return list->status;
 }
 
 enum status construct_begin(struct construct *construct, enum region_kind kind, struct queue *queue,
                             const struct call_site *site, const struct map_arrays *arrays) {
-  *construct = (struct construct){
-      .device = queue->device, .queue = queue, .kind = kind, .location = site->location};
+  *construct =
+      (struct construct){.device = queue->device, .queue = queue, .kind = kind, .site = *site};
   if (observed())
     construct->observed =
         observe_region_begin(&(struct region_facts){.kind = kind,
                                                     .nowait = site->nowait,
                                                     .device = queue->device->number,
                                                     .location = site->location,
+                                                    .kernel = site->kernel,
                                                     .return_address = site->return_address,
                                                     .map_count = arrays->count,
                                                     .map_begins = arrays->begins,
@@ -56,10 +66,13 @@ enum status construct_begin(struct construct *construct, enum region_kind kind, 
                                                     .map_names = arrays->names});
   construct->copies = (struct copy_list){.queue = queue, .observed = construct->observed};
   struct item_list list = {0};
-  enum status status = list_items(&list, kind, arrays);
+  enum status status = list_items(&list, construct, arrays);
   construct->items = list.items;
   construct->count = list.count;
-  return status;
+  if (status != STATUS_OK || !maps_are_checked())
+    return status;
+  return checks_begin_construct(queue, describe_site(site).text, arrays->count && !arrays->names,
+                                &construct->checked_place);
 }
 
 static struct mapping_facts facts_of(const struct mapping *mapping) {
@@ -98,7 +111,7 @@ void construct_end(struct construct *construct) {
 
 void construct_abort(struct construct *construct) {
   show_table(construct);
-  exit_with_failure(construct->location);
+  exit_with_failure(construct->site.location);
 }
 
 void note_mapping(const struct construct *construct, enum mapping_event event,

@@ -2,6 +2,7 @@
 // Unmaps a construct's items on exit: lowers the counts, copies back, and removes what is unused.
 #include "mapping/map_exit.h"
 
+#include "mapping/check_copies.h"
 #include "mapping/map_messages.h"
 #include "mapping/storage.h"
 #include "mapping/transaction.h"
@@ -47,7 +48,7 @@ static enum status find_mapping(struct construct *construct, struct map_item *it
       return status;
     // The item is not present, so by the specification nothing happens, which is seldom meant.
     add_context(status, "nothing is unmapped or copied back");
-    report_failure(construct->location);
+    report_failure(construct->site.location);
     return STATUS_OK;
   }
   if (!mapping && item->type & MAP_PRESENT && !shares_host_memory(construct->device))
@@ -95,13 +96,15 @@ static enum status plan_exit(struct construct *construct) {
       item->is_remover = true;
     }
     if (item->type & MAP_FROM && (is_unused || item->type & MAP_ALWAYS))
-      TRY(plan_copy(construct, mapping, item->begin, item->size, item->name));
+      TRY(plan_copy(construct, mapping, item->begin, item->size, item->name, item->type));
+    else if (item->type & MAP_FROM && construct->checked_place)
+      check_vain_fetch(construct, item);
   }
   return STATUS_OK;
 }
 
 static enum status copy_back(struct construct *construct) {
-  TRY(copy_list_to_host(&construct->copies));
+  TRY(make_copies(construct, MAP_FROM));
   return queue_wait(construct->queue);
 }
 

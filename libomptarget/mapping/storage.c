@@ -4,15 +4,10 @@
 
 #include "device/allocation.h"
 #include "device/pool.h"
-#include "images/registry.h"
 #include "mapping/arena.h"
+#include "mapping/check_copies.h"
 #include "support/settings.h"
 #include "support/source_location.h"
-
-bool shares_host_memory(const struct device *device) {
-  return device->properties->reaches_host_memory &&
-         (device->properties->is_apu || settings()->apu_maps || unified_memory_is_required());
-}
 
 // How far past an aligned address a mapping starts. The base of a section or of a struct's members
 // gets the aligned address, so that kernels find the alignment that its type promises, and their
@@ -29,7 +24,10 @@ static enum status place(struct construct *construct, struct mapping *mapping, i
     return STATUS_OK;
   }
   size_t skew = skew_of(mapping);
-  if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size)) {
+  // The simulator cannot tell which parts of an arena the host has written.
+  bool is_followed = construct->device->is_simulated && settings()->checks & CHECK_UNINITIALISED;
+  if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size) &&
+      !is_followed) {
     if (!construct->arena)
       TRY(arena_begin(construct->queue));
     construct->arena = construct->queue->arena;
@@ -80,6 +78,8 @@ void storage_announce(const struct construct *construct, const struct map_item *
 
 void storage_destroy(const struct construct *construct, const struct map_item *item) {
   struct mapping *mapping = item->mapping;
+  if (construct->checked_place)
+    check_removal(construct, mapping);
   struct observed_operation *operation = observe_storage(construct, DATA_RELEASE, item);
   if (mapping->arena)
     arena_remove(mapping);

@@ -5,6 +5,8 @@
 // system takes everything back anyway.
 #include "process/lifetime.h"
 
+#include "checks/findings.h"
+#include "checks/kernel_findings.h"
 #include "device/driver_exit.h"
 #include "images/image_choice.h"
 #include "images/loader.h"
@@ -42,6 +44,7 @@ static void begin_exit(void) {
 static void set_handlers(void) {
   set_exit_action(begin_exit);
   set_fault_handler(report_fault);
+  set_finding_listener(explain_kernel_finding);
   set_listing_hook(announce_images);
   watch_main_thread();
 }
@@ -65,6 +68,7 @@ __attribute__((destructor)) static void end_runtime(void) {
     if (device_at(number)->announced_serial != UINT64_MAX)
       observe_device_end(number);
   observer_stop();
+  findings_end();
   // libomp would wait for them without end.
   if (has_stuck_tasks)
     end_program(exit_status());

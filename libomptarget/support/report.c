@@ -3,6 +3,7 @@
 #include "support/report.h"
 
 #include "ompwave/status.h"
+#include "support/debugger.h"
 #include "support/fortran_output.h"
 #include "support/source_location.h"
 
@@ -44,6 +45,7 @@ void exit_with_failure(const char *location) {
   begin_fatal_report();
   fflush(stdout);
   report_failure(location);
+  stop_in_debugger(pthread_self());
   end_program(EXIT_FAILURE);
 }
 
@@ -67,7 +69,13 @@ bool failure_is_new(void) {
   return is_new;
 }
 
+static int (*_Atomic final_call)(int exit_status);
+
+void set_last_word(int (*last_word)(int exit_status)) { final_call = last_word; }
+
 void end_program(int exit_status) {
+  if (final_call)
+    exit_status = final_call(exit_status);
   rescue_fortran_output();
   // Unlike fflush(NULL), this does not wait for a thread that is reading standard input.
   fcloseall();
