@@ -50,9 +50,11 @@ static GlobalVariable *add_guard(GlobalVariable &array) {
   const SmallVector<uint8_t> bytes(std::clamp(size, SMALLEST_GUARD, LARGEST_GUARD),
                                    array.getInitializer()->isNullValue() ? 0 : 1);
   Constant *contents = ConstantDataArray::get(module.getContext(), bytes);
-  auto *guard = new GlobalVariable(
-      module, contents->getType(), array.isConstant(), GlobalValue::InternalLinkage, contents,
-      "__guard", array.getNextNode(), GlobalValue::NotThreadLocal, array.getAddressSpace());
+  auto *guard = new GlobalVariable(module, contents->getType(), array.isConstant(),
+                                   GlobalValue::InternalLinkage, contents, "__guard", nullptr,
+                                   GlobalValue::NotThreadLocal, array.getAddressSpace());
+  module.removeGlobalVariable(guard);
+  module.insertGlobalVariable(std::next(array.getIterator()), guard);
   guard->setAlignment(Align(1));
   return guard;
 }
@@ -68,7 +70,7 @@ void mark_for_checks(Module &module, ModuleAnalysisManager & /*analyses*/) {
       kept.push_back(add_guard(global));
   Constant *one = ConstantInt::get(Type::getInt8Ty(module.getContext()), 1);
   auto *flag = new GlobalVariable(module, one->getType(), true, GlobalValue::PrivateLinkage, one,
-                                  "", nullptr, GlobalValue::NotThreadLocal, 1);
+                                  "checks_marked_flag", nullptr, GlobalValue::NotThreadLocal, 1);
   flag->setSection("checks_marked");
   kept.push_back(flag);
   appendToUsed(module, kept);

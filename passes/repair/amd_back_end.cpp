@@ -122,6 +122,21 @@ static void protect_frame(Function &function) {
   keep(*builder.CreateAlloca(builder.getInt8Ty(), size));
 }
 
+// There it also takes room for an array of run-time length once for each lane, on each lane's
+// stack.
+static void take_one_lanes_room(Function &function) {
+  const bool is_wave64 =
+      function.getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9");
+  const unsigned lanes = is_wave64 ? 64 : 32;
+  for (Instruction &each : instructions(function))
+    if (auto *array = dyn_cast<AllocaInst>(&each); array && !isa<Constant>(array->getArraySize())) {
+      IRBuilder<> builder(array);
+      Value *count = array->getArraySize();
+      count = builder.CreateAdd(count, ConstantInt::get(count->getType(), lanes - 1));
+      array->setOperand(0, builder.CreateLShr(count, Log2_32(lanes)));
+    }
+}
+
 static void repair_stack_addresses(Function &function) {
   SmallVector<AllocaInst *> arrays;
   for (Instruction &each : instructions(function)) {
@@ -174,6 +189,8 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
         widen_before_leaving(*widening);
     if (LLVM_VERSION_MAJOR > 19)
       repair_stack_addresses(function);
+    if (!stack_counts_waves(function) && LLVM_VERSION_MAJOR == 22)
+      take_one_lanes_room(function);
     if (!stack_counts_waves(function))
       protect_frame(function);
     if (function.hasFnAttribute("kernel") && !function.isDeclaration())

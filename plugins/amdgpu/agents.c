@@ -5,6 +5,7 @@
 #include "code_object.h"
 #include "common/driver.h"
 #include "ompwave/grid_values.h"
+#include "scratch.h"
 #include "target_id.h"
 
 #include <stdio.h>
@@ -206,11 +207,21 @@ static enum status add_agents(const struct handles *all) {
   return STATUS_OK;
 }
 
-enum status discover_agents(void) {
-  TRY(rocr_open());
+static enum status list_agents(void) {
   struct handles all = {0};
   TRY(HSA(iterate_agents, collect_agent, &all));
-  TRY(add_agents(&all));
+  memset(&agents, 0, sizeof agents);
+  return add_agents(&all);
+}
+
+enum status discover_agents(void) {
+  TRY(rocr_open());
+  TRY(list_agents());
+  for (int i = 0; i < agents.gpu_count; i++)
+    if (!kept_scratch_fits(&agents.gpus[i].properties)) {
+      TRY(rocr_restart());
+      TRY(list_agents());
+    }
   if (agents.gpu_count > 0)
     return STATUS_OK;
   const char *visible = getenv("ROCR_VISIBLE_DEVICES");

@@ -139,7 +139,7 @@ enum status amdgpu_launch(struct plugin_queue *queue, const struct launch *launc
       .kernarg_address = kernarg,
   };
   struct work_plan plan = {.device = queue->device, .kernel = kernel, .times = times};
-  if (packet.private_segment_size && scratch_fits_one_queue_only())
+  if (packet.private_segment_size && queue->device->keeps_scratch_on_one_queue)
     move_to_first_hardware_queue(queue);
   return submit_packet(queue, (union packet){.dispatch = packet}, plan);
 }

@@ -108,10 +108,9 @@ static enum status start(bool is_ours_alone) {
   bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !getenv(KEEP_SCRATCH) &&
                        !getenv("HSA_SCRATCH_SINGLE_LIMIT") && setenv(KEEP_SCRATCH, "1", 1) == 0;
   hsa_status_t status = hsa.init();
-  if (keeps_scratch) {
+  if (keeps_scratch)
     unsetenv(KEEP_SCRATCH);
-    note_scratch_is_kept();
-  }
+  note_whether_scratch_is_kept(keeps_scratch);
   return rocr_check(status, "hsa_init");
 }
 
@@ -148,6 +147,27 @@ enum status rocr_open(void) {
     return status;
   return simulated ? add_context(status, "the simulator did not start")
                    : explain_kernel_driver(status);
+}
+
+enum status rocr_restart(void) {
+  TRY(rocr_check(hsa.shut_down(), "hsa_shut_down"));
+  return start(false);
+}
+
+#pragma GCC visibility push(default)
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+#pragma GCC visibility pop
+
+void hide_allocations(void) {
+  if (__lsan_disable)
+    __lsan_disable();
+}
+
+enum status show_allocations(enum status status) {
+  if (__lsan_enable)
+    __lsan_enable();
+  return status;
 }
 
 void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address)) {

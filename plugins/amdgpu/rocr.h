@@ -47,6 +47,7 @@
   X(queue_destroy)                                                                                 \
   X(queue_load_read_index_scacquire)                                                               \
   X(queue_load_write_index_relaxed)                                                                \
+  X(shut_down)                                                                                     \
   X(signal_create)                                                                                 \
   X(signal_load_scacquire)                                                                         \
   X(signal_store_relaxed)                                                                          \
@@ -87,6 +88,9 @@ enum status rocr_open(void);
 void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address));
 void simulator_watch_heap(uint64_t start, uint64_t bytes, uint64_t shadow);
 
+// Starts ROCr anew, and leaves it its own policy for scratch.
+enum status rocr_restart(void);
+
 const char *rocr_status_text(hsa_status_t status);
 enum status rocr_failure(hsa_status_t status, const char *function);
 
@@ -96,5 +100,10 @@ static inline enum status rocr_check(hsa_status_t status, const char *function) 
 
 // Calls hsa_NAME, and gives an `enum status` whose message names it.
 #define HSA(name, ...) rocr_check(hsa.name(__VA_ARGS__), "hsa_" #name)
+
+// The same for a call whose objects ROCr knows only from memory that LeakSanitizer does not search.
+#define HSA_UNSEEN(name, ...) (hide_allocations(), show_allocations(HSA(name, __VA_ARGS__)))
+void hide_allocations(void);
+enum status show_allocations(enum status status);
 
 #endif

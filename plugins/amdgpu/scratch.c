@@ -16,7 +16,7 @@
 // ROCr counts 32 waves for each compute unit, and as many units in each shader engine.
 enum { SCRATCH_ALIGNMENT = 16, WAVES_PER_UNIT = 32, ENGINES_PER_DIE = 8 };
 
-static uint64_t largest_on_a_die;
+static uint64_t most_per_thread;
 static bool any_pays, any_is_too_large, is_kept;
 
 // A dynamic stack comes on top of the frames that the compiler could count.
@@ -27,14 +27,16 @@ uint64_t scratch_for(const struct kernel_resources *resources, uint64_t stack_si
                  SCRATCH_ALIGNMENT);
 }
 
+static uint64_t bytes_on_a_die(const char *target, uint32_t units, uint64_t bytes_per_thread) {
+  uint64_t waves = roundup(units / target_dies(target), ENGINES_PER_DIE) * WAVES_PER_UNIT;
+  return roundup(bytes_per_thread, SCRATCH_ALIGNMENT) * target_wave_size(target) * waves;
+}
+
+// A small card may have little memory too, so more than two default stacks are not kept.
 static void expect_kernel(const char *target, uint64_t bytes_per_thread) {
-  uint32_t dies = target_dies(target);
-  uint64_t waves = roundup(target_compute_units(target) / dies, ENGINES_PER_DIE) * WAVES_PER_UNIT;
-  uint64_t on_a_die =
-      roundup(bytes_per_thread, SCRATCH_ALIGNMENT) * target_wave_size(target) * waves;
-  largest_on_a_die = MAX(largest_on_a_die, on_a_die);
-  any_pays |= on_a_die * dies > SINGLE_USE_BYTES;
-  // A card may have more units than the table, or little memory.
+  uint64_t on_a_die = bytes_on_a_die(target, target_compute_units(target), bytes_per_thread);
+  most_per_thread = MAX(most_per_thread, bytes_per_thread);
+  any_pays |= on_a_die * target_dies(target) > SINGLE_USE_BYTES;
   any_is_too_large |= on_a_die > APERTURE_BYTES - SINGLE_USE_BYTES ||
                       bytes_per_thread > UINT64_C(2) * DEFAULT_STACK_BYTES;
 }
@@ -49,8 +51,18 @@ void amdgpu_expect_image(struct image_bytes image, uint64_t stack_size) {
 }
 
 bool scratch_should_be_kept(void) { return any_pays && !any_is_too_large; }
-void note_scratch_is_kept(void) { is_kept = true; }
+void note_whether_scratch_is_kept(bool kept) { is_kept = kept; }
 bool scratch_is_kept(void) { return is_kept; }
 
+static uint64_t kept_on_a_die(const struct device_properties *device) {
+  return is_kept ? bytes_on_a_die(device->target, device->compute_units, most_per_thread) : 0;
+}
+
+bool kept_scratch_fits(const struct device_properties *device) {
+  return kept_on_a_die(device) <= APERTURE_BYTES - SINGLE_USE_BYTES;
+}
+
 // Four blocks of an eighth each always find room, however they lie.
-bool scratch_fits_one_queue_only(void) { return is_kept && largest_on_a_die > APERTURE_BYTES / 8; }
+bool scratch_fits_one_queue_only(const struct device_properties *device) {
+  return kept_on_a_die(device) > APERTURE_BYTES / 8;
+}

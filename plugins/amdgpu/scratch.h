@@ -17,9 +17,11 @@ void amdgpu_expect_image(struct image_bytes image, uint64_t stack_size);
 
 // Whether the expected images would gain from kept scratch. It is then kept, if ROCr can be told.
 bool scratch_should_be_kept(void);
-void note_scratch_is_kept(void);
+void note_whether_scratch_is_kept(bool kept);
+// That was judged by the usual size of each chip. Whether it holds for this device:
+bool kept_scratch_fits(const struct device_properties *device);
 bool scratch_is_kept(void);
-// Whether what is kept is so large that only one hardware queue of a device can have any.
-bool scratch_fits_one_queue_only(void);
+// Whether what is kept is so large that only one hardware queue of the device can have any.
+bool scratch_fits_one_queue_only(const struct device_properties *device);
 
 #endif

@@ -12,6 +12,7 @@
 
 #include <inttypes.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_SITES = 1 << 16, WAVE_BITS = 5, WHOLE_DWORD = 0xf, MAX_ACCESS_BYTES = 64 };

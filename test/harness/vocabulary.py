@@ -9,7 +9,7 @@ import shutil
 from .plan import Plan, Variant
 
 PASSED_THROUGH = ("HOME", "TMPDIR", "LD_LIBRARY_PATH", "ROCR_VISIBLE_DEVICES",
-                  "CUDA_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION")
+                  "CUDA_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION", "OMPWAVE_CHECK")
 
 
 def features(plan: Plan, variant: Variant) -> set[str]:

@@ -4,9 +4,10 @@
 // DEFINE: %{requests} = grep -c '"scratch_requests": 1'
 // RUN: %compile && env OMPWAVE_SIM_COUNTS=recursive %t && %{requests} recursive | grep -x 1
 // RUN: %compile -O0 && env OMPWAVE_SIM_COUNTS=slow %t && %{requests} slow | grep -x '[123]'
-// The user's own choice stands, and so does a stack that ROCr could not keep.
+// The user's own choice stands, and ROCr's where it could not keep that much.
 // RUN: env OMPWAVE_SIM_COUNTS=chosen HSA_NO_SCRATCH_RECLAIM=0 %t && %{requests} chosen | grep -x '2.'
 // RUN: env OMPWAVE_SIM_COUNTS=large LIBOMPTARGET_STACK_SIZE=100K %t && %{requests} large | grep -x '2.'
+// RUN: env OMPWAVE_SIM_COUNTS=wide OMPWAVE_SIM_CUS=1000 %t && %{requests} wide | grep -x '2.'
 // SWEEP: arch
 #include "check.h"
 
