@@ -5,6 +5,7 @@
 
 #include "support/openmp_ir.h"
 
+#include <llvm/Analysis/Loads.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -18,18 +19,42 @@ static void mark(Instruction &instruction, StringRef section) {
                           MDBuilder(instruction.getContext()).createPCSections({{section, {}}}));
 }
 
+// It takes no room in the code.
+static void mark_place_before(Instruction &instruction, StringRef section) {
+  IRBuilder<> builder(&instruction);
+  const FunctionCallee nothing =
+      instruction.getModule()->getOrInsertFunction("llvm.amdgcn.wave.barrier", builder.getVoidTy());
+  mark(*builder.CreateCall(nothing), section);
+}
+
+// LLVM moves loads to where the program would not have run them: out of a branch, and then it takes
+// their type off, or before a choice between addresses.
+static bool may_be_speculative(const LoadInst &load) {
+  return !load.getFunction()->hasOptNone() &&
+         (!load.hasMetadata(LLVMContext::MD_tbaa) || all_of(load.users(), IsaPred<SelectInst>)) &&
+         isDereferenceablePointer(load.getPointerOperand(), load.getType(), load.getDataLayout());
+}
+
+// The back end makes a load of an update that changes nothing.
+static bool looks_ordinary_but_is_atomic(const Instruction &access) {
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&access))
+    return isa<Constant>(update->getValOperand()) &&
+           cast<Constant>(update->getValOperand())->isNullValue();
+  return isa<LoadInst, StoreInst>(access) && (access.isAtomic() || access.isVolatile());
+}
+
 static void mark_instructions(Function &function) {
   for (Instruction &each : instructions(function)) {
     const StringRef callee = callee_name(each);
-    if (isa<LoadInst, StoreInst, AtomicRMWInst>(each) && (each.isAtomic() || each.isVolatile())) {
-      mark(each, "checks_atomics");
+    if (looks_ordinary_but_is_atomic(each)) {
+      mark(each, "checks_atomics"); // lost if the back end begins with a copy of the address
+      mark_place_before(each, "checks_atomics");
+    } else if (isa<LoadInst>(each) && may_be_speculative(cast<LoadInst>(each))) {
+      mark(each, "checks_guesses");
     } else if (callee == "llvm.amdgcn.wave.barrier") {
       mark(each, "checks_meetings");
     } else if (callee == "llvm.amdgcn.s.barrier") { // the back end may drop it with its mark
-      IRBuilder<> builder(&each);
-      const FunctionCallee meeting = function.getParent()->getOrInsertFunction(
-          "llvm.amdgcn.wave.barrier", builder.getVoidTy());
-      mark(*builder.CreateCall(meeting), "checks_barriers");
+      mark_place_before(each, "checks_barriers");
     }
   }
 }

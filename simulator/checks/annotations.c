@@ -13,6 +13,7 @@ static void read_marks(const code_object *object, annotations *known) {
     unsigned mark;
   } kinds[] = {{"checks_marked", 0},
                {"checks_atomics", MARK_ATOMIC},
+               {"checks_guesses", MARK_GUESS},
                {"checks_meetings", MARK_MEETING},
                {"checks_barriers", MARK_BARRIER}};
   size_t names;

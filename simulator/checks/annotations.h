@@ -6,9 +6,10 @@
 #include "gpu/code_object.h"
 
 enum {
-  MARK_ATOMIC = 1,  // the load or store is atomic, or volatile
+  MARK_ATOMIC = 1,  // this load or store, or the next, is atomic or volatile
   MARK_MEETING = 2, // the wave's lanes synchronise before this instruction
   MARK_BARRIER = 4, // and that is a barrier of the workgroup, which may have no instruction
+  MARK_GUESS = 8,   // the compiler may have added this load, whose value then goes unused
 };
 
 typedef struct {

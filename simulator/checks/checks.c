@@ -13,6 +13,8 @@
 static void step(isa_wave *wave) {
   team_record *team = team_of(wave);
   unsigned marks = marks_at(team->annotations, wave->instruction_pc);
+  if ((marks & MARK_ATOMIC) && active_lanes(wave))
+    record_of(wave)->next_is_atomic = true;
   if (!(marks & (MARK_MEETING | MARK_BARRIER)) || !(machine.checks & CHECK_RACES))
     return;
   races_let_lanes_meet(wave);

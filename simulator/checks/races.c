@@ -23,6 +23,7 @@ typedef struct {
   uint16_t lane : 6, bytes : 4; // a bit for each byte of the dword
   uint16_t by_many : 1;         // other lanes of the wave too, with no order among them
   uint16_t is_atomic : 1, is_swap : 1;
+  uint16_t is_repeated : 1; // a write that other threads made too. The reader may be one of them
 } past_access;
 
 typedef struct cell {
@@ -171,7 +172,8 @@ typedef struct {
   isa_space space;
   const isa_access *access;
   past_access stamp;
-  uint32_t seen; // the latest write that it has read
+  unsigned offset; // of the bytes at hand, in the lane's access
+  uint32_t seen;   // the latest write that it has read
 } current_access;
 
 typedef enum { ORDERED, OTHER_LANE, OTHER_WAVE, OTHER_TEAM } relation;
@@ -208,13 +210,14 @@ static bool store_changes_nothing(const current_access *current, past_access pas
     memcpy(before, current->wave->lds + address, access->bytes);
   else if (!memory_peek(current->team->group->launch->gpu, address, before, access->bytes))
     return true;
-  return !memcmp(before, after, access->bytes);
+  return !memcmp(before + current->offset, after + current->offset,
+                 __builtin_popcount(current->stamp.bytes));
 }
 
 static bool is_harmless(const current_access *current, past_access past, bool past_writes) {
   past_access stamp = current->stamp;
   bool writes = current->access->kind != ISA_LOAD;
-  if (past.is_atomic && stamp.is_atomic)
+  if ((past.is_atomic && stamp.is_atomic) || (past.is_repeated && !writes))
     return true;
   if (past.is_atomic || stamp.is_atomic) {
     past_access plain = past.is_atomic ? stamp : past;
@@ -294,18 +297,21 @@ static void visit(current_access *current, cell *visited) {
       visited->write.time > current->record->horizon &&
       relate(current, visited->write) != ORDERED) {
     visited->write.by_many |= relate(current, visited->write) == OTHER_LANE;
+    visited->write.is_repeated = true;
     return;
   }
   visited->write = current->stamp;
 }
 
 static void visit_lane(current_access *current, uint64_t address) {
+  current->offset = 0;
   for (uint64_t end = address + current->access->bytes; address < end;
        address = (address | 3) + 1) {
     unsigned count = (unsigned)MIN(end - address, 4 - address % 4);
     current->stamp.bytes = ((1U << count) - 1) << address % 4;
     visit(current, current->space == ISA_LDS ? &current->team->lds_cells[address / 4]
                                              : global_cell(address));
+    current->offset += count;
   }
 }
 
@@ -327,9 +333,13 @@ void races_check(const isa_wave *wave, isa_space space, const isa_access *access
     return; // the runtime's own copies
   if (space == ISA_LDS && !team->lds_cells)
     team->lds_cells = allocate(wave->lds_bytes / 4 * sizeof(cell));
-  bool is_atomic = access->kind == ISA_ATOMIC ||
-                   (marks_at(team->annotations, wave->instruction_pc) & MARK_ATOMIC) ||
+  wave_record *record = record_of(wave);
+  bool is_atomic = access->kind == ISA_ATOMIC || (record->next_is_atomic && !access->scalar) ||
                    (!team->annotations->is_marked && (access->cache_bits || space == ISA_LDS));
+  record->next_is_atomic &= access->scalar;
+  if (access->kind == ISA_LOAD && !is_atomic &&
+      (marks_at(team->annotations, wave->instruction_pc) & MARK_GUESS))
+    return;
   uint32_t runner = team->serial << WAVE_BITS | index_of(wave);
   if (segments_wave != wave)
     runners[++now - quiet_time] = runner;
@@ -337,7 +347,7 @@ void races_check(const isa_wave *wave, isa_space space, const isa_access *access
   current_access current = {
       wave,
       team,
-      record_of(wave),
+      record,
       runner,
       space,
       access,
@@ -356,5 +366,5 @@ void races_check(const isa_wave *wave, isa_space space, const isa_access *access
     }
   }
   if (is_atomic && (access->kind == ISA_LOAD || isa_access_returns(access)))
-    acquire(&current, record_of(wave));
+    acquire(&current, record);
 }

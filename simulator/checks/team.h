@@ -19,6 +19,7 @@ typedef struct {
   // races.c: accesses up to these times are ordered before the wave's next, if they are anyone's,
   // its team's, or those of its own lanes.
   uint32_t horizon, team_horizon, lane_horizon;
+  bool next_is_atomic;
 
   // barriers.c
   uint64_t writers;  // the lanes that have written since the last barrier

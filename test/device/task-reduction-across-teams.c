@@ -6,7 +6,7 @@
 int main(void) {
   int sum = 0;
 #pragma omp target teams distribute parallel for reduction(task, + : sum) num_teams(2)             \
-    thread_limit(8)
+    thread_limit(70)
   for (int i = 0; i < 100; i++)
 #pragma omp task in_reduction(+ : sum)
     sum += i;

@@ -25,8 +25,12 @@ struct dependences {
 // that it guards is gone.
 extern DEVICE bool __ompwave_detach_marker;
 
+INLINE bool program_detaches(void) {
+  return __kmpc_impl_atomic_load(&__ompwave_detach_marker, SCOPE_DEVICE);
+}
+
 INLINE bool has_unfinished_tasks(void) {
-  if (!__ompwave_detach_marker)
+  if (!program_detaches())
     return false;
   const struct task *current = current_task();
   return current && current->unfinished;

@@ -8,7 +8,7 @@
 #include "workarounds/regions_in_tasks.h"
 
 INLINE bool may_outlast_creation(const struct explicit_task *task) {
-  return __ompwave_detach_marker && ((task->flags & TASK_DETACHED) || has_unfinished_tasks());
+  return program_detaches() && ((task->flags & TASK_DETACHED) || has_unfinished_tasks());
 }
 
 INLINE void submit(struct explicit_task *task, struct dependences dependences) {
@@ -102,7 +102,7 @@ EXTERN int32_t __kmpc_omp_reg_task_with_affinity(const struct ident *loc, int32_
 
 EXTERN void *__kmpc_task_allow_completion_event(const struct ident *loc, int32_t gtid,
                                                 struct clang_task *clang) {
-  __ompwave_detach_marker = true;
+  __kmpc_impl_atomic_store(&__ompwave_detach_marker, true, SCOPE_DEVICE);
   // This, and not the wait for the event, gives each thread a wave: only kernels that detach need
   // that.
   __ompwave_wait_for_thread();

@@ -3,6 +3,7 @@
 //
 // One thread runs all tasks of a group, one after another, so a reduction needs no private copies:
 // the tasks work on the item itself.
+#include "core/team.h"
 #include "memory/heap.h"
 #include "tasks/scheduler.h"
 #include "tasks/taskgroup.h"
@@ -46,6 +47,9 @@ EXTERN void *__kmpc_taskred_init(int32_t gtid, int32_t count, const struct reduc
 EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t gtid,
                                           int32_t is_worksharing, int32_t count,
                                           const struct reduction_item *items) {
+  // All threads run the teams' part of a combined construct, and share its record. It has no tasks.
+  if (is_spmd() && current_level() == 0)
+    return NULL;
   struct taskgroup *group = begin_taskgroup((uint32_t)count);
   for (int32_t i = 0; i < count; i++) {
     group->copies[i].original = items[i].original;
@@ -54,7 +58,7 @@ EXTERN void *__kmpc_taskred_modifier_init(const struct ident *loc, int32_t gtid,
   return group;
 }
 
-// On a combined construct, clang also calls this for the teams, where it began nothing.
+// On a combined construct, clang also calls this for the teams, where nothing has begun.
 EXTERN void __kmpc_task_reduction_modifier_fini(const struct ident *loc, int32_t gtid,
                                                 int32_t is_worksharing) {
   if (innermost_taskgroup())

@@ -106,10 +106,10 @@ INLINE void begin_drawn_loop(struct range all, uint64_t chunk, bool is_guided) {
     if (seen != before)
       continue;
     __kmpc_impl_acquire(SCOPE_TEAM); // the previous loop's bounds have been read
-    loop_first = all.first;
-    loop_last = all.last;
-    loop_chunk = drawn_chunk_size(all, chunk);
-    loop_is_guided = is_guided;
+    __kmpc_impl_atomic_store(&loop_first, all.first, SCOPE_TEAM);
+    __kmpc_impl_atomic_store(&loop_last, all.last, SCOPE_TEAM);
+    __kmpc_impl_atomic_store(&loop_chunk, drawn_chunk_size(all, chunk), SCOPE_TEAM);
+    __kmpc_impl_atomic_store(&loop_is_guided, is_guided, SCOPE_TEAM);
     __kmpc_impl_release(SCOPE_TEAM);
     __kmpc_impl_atomic_store(&progress, number << 32, SCOPE_TEAM);
     break;
@@ -129,9 +129,10 @@ INLINE struct range draw_chunk(uint32_t threads, bool *is_last) {
     if ((uint32_t)seen == BEING_SET_UP)
       continue;
     __kmpc_impl_acquire(SCOPE_TEAM);
-    struct range all = {loop_first, loop_last};
-    uint64_t size = loop_chunk;
-    bool is_guided = loop_is_guided;
+    struct range all = {__kmpc_impl_atomic_load(&loop_first, SCOPE_TEAM),
+                        __kmpc_impl_atomic_load(&loop_last, SCOPE_TEAM)};
+    uint64_t size = __kmpc_impl_atomic_load(&loop_chunk, SCOPE_TEAM);
+    bool is_guided = __kmpc_impl_atomic_load(&loop_is_guided, SCOPE_TEAM);
     __kmpc_impl_release(SCOPE_TEAM);
     __kmpc_impl_sync_lanes(peers);
     uint64_t first_drawn = seen;

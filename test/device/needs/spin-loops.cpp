@@ -2,8 +2,8 @@
 // A thread may wait for another in a loop of the program's own. Loops that only retry keep their
 // lanes.
 // REQUIRES: passes
-// RUN: %compile-and-run
-// RUN: %compile -O0 -D_GLIBCXX_ASSERTIONS && %t
+// RUN: %compile-and-run && env -u OMPWAVE_CHECK %t flush
+// RUN: %compile -O0 -D_GLIBCXX_ASSERTIONS && %t && env -u OMPWAVE_CHECK %t flush
 // SWEEP: clang
 #include "check.h"
 
@@ -27,6 +27,8 @@ static void take_turns() {
   EXPECT(count == THREADS && order[0] == 0 && order[THREADS - 1] == THREADS - 1);
 }
 
+// Old codes do this. It is a race by today's specification, so it runs apart, with no check for
+// one.
 static void wait_with_flush() {
   int flag = 0, seen = 0;
 #pragma omp target map(flag, seen)
@@ -160,9 +162,12 @@ static void only_retries() {
   EXPECT(threads == MANY && most == MANY - 1 && product == 2);
 }
 
-int main() {
+int main(int argc, char ** /*argv*/) {
+  if (argc > 1) {
+    wait_with_flush();
+    return finish_on_device();
+  }
   take_turns();
-  wait_with_flush();
   own_locks();
   wait_for_all();
   wait_under_critical();
