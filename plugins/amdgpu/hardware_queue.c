@@ -13,9 +13,8 @@ static enum status add_queue(struct hardware_queues *set) {
   struct hardware_queue *queue = &set->queues[set->count];
   uint32_t most = set->gpu->max_queue_size;
   // UINT32_MAX leaves the scratch and LDS sizes open; ROCr then grows scratch as kernels need it.
-  TRY(HSA_UNSEEN(queue_create, set->gpu->agent, most < QUEUE_PACKETS ? most : QUEUE_PACKETS,
-                 HSA_QUEUE_TYPE_MULTI, set->on_error, set->context, UINT32_MAX, UINT32_MAX,
-                 &queue->aql));
+  TRY(HSA(queue_create, set->gpu->agent, most < QUEUE_PACKETS ? most : QUEUE_PACKETS,
+          HSA_QUEUE_TYPE_MULTI, set->on_error, set->context, UINT32_MAX, UINT32_MAX, &queue->aql));
   // Timestamps cost a dispatch nothing, and this must come before the first one that wants them.
   enum status status = HSA(amd_profiling_set_profiler_enabled, queue->aql, 1);
   if (status != STATUS_OK) {

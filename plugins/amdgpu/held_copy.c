@@ -9,9 +9,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static hsa_status_t enter_ring(const struct work *work, const struct work *previous) {
   const struct copy *copy = &work->copy;
-  return hsa.amd_memory_async_copy(copy->to, copy->to_agent, copy->from, copy->from_agent,
-                                   copy->size, previous ? 1 : 0,
-                                   previous ? &previous->signal : NULL, work->signal);
+  return UNSEEN(hsa.amd_memory_async_copy(copy->to, copy->to_agent, copy->from, copy->from_agent,
+                                          copy->size, previous ? 1 : 0,
+                                          previous ? &previous->signal : NULL, work->signal));
 }
 
 // Each copy may end, and be reused, as soon as it is in the ring. So the chain holds its links.

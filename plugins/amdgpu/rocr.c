@@ -107,7 +107,7 @@ static enum status open_installed(void *loaded, void **library) {
 static enum status start(bool is_ours_alone) {
   bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !getenv(KEEP_SCRATCH) &&
                        !getenv("HSA_SCRATCH_SINGLE_LIMIT") && setenv(KEEP_SCRATCH, "1", 1) == 0;
-  hsa_status_t status = hsa.init();
+  hsa_status_t status = UNSEEN(hsa.init());
   if (keeps_scratch)
     unsetenv(KEEP_SCRATCH);
   note_whether_scratch_is_kept(keeps_scratch);
@@ -164,7 +164,7 @@ void hide_allocations(void) {
     __lsan_disable();
 }
 
-enum status show_allocations(enum status status) {
+hsa_status_t show_allocations(hsa_status_t status) {
   if (__lsan_enable)
     __lsan_enable();
   return status;

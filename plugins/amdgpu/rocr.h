@@ -98,12 +98,12 @@ static inline enum status rocr_check(hsa_status_t status, const char *function) 
   return status == HSA_STATUS_SUCCESS ? STATUS_OK : rocr_failure(status, function);
 }
 
-// Calls hsa_NAME, and gives an `enum status` whose message names it.
-#define HSA(name, ...) rocr_check(hsa.name(__VA_ARGS__), "hsa_" #name)
-
-// The same for a call whose objects ROCr knows only from memory that LeakSanitizer does not search.
-#define HSA_UNSEEN(name, ...) (hide_allocations(), show_allocations(HSA(name, __VA_ARGS__)))
+// Any call may make objects that ROCr knows only from memory that LeakSanitizer does not search.
+#define UNSEEN(call) (hide_allocations(), show_allocations(call))
 void hide_allocations(void);
-enum status show_allocations(enum status status);
+hsa_status_t show_allocations(hsa_status_t status);
+
+// Calls hsa_NAME, and gives an `enum status` whose message names it.
+#define HSA(name, ...) rocr_check(UNSEEN(hsa.name(__VA_ARGS__)), "hsa_" #name)
 
 #endif

@@ -54,7 +54,7 @@ static enum status make_work(void) {
   struct work *work = calloc(1, sizeof *work);
   if (!work)
     return out_of_host_memory();
-  enum status status = HSA_UNSEEN(signal_create, 0, 0, NULL, &work->signal);
+  enum status status = HSA(signal_create, 0, 0, NULL, &work->signal);
   if (status != STATUS_OK) {
     free(work);
     return status;
