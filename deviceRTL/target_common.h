@@ -21,6 +21,8 @@
 #define EXTERN extern __attribute__((visibility("hidden")))
 // A function of the C or C++ library, which a program may define for itself.
 #define LIBC EXTERN __attribute__((weak))
+// Marks a pointer's target as neither LDS nor the stack, which spares an atomic operation a test.
+#define GLOBAL __attribute__((address_space(1)))
 // Marks a pointer's target as LDS, the memory of a team.
 #define LDS __attribute__((address_space(3)))
 // A variable in LDS. It holds junk when a kernel starts.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The device heap's memory. The host only sizes and clears it; deviceRTL/src/memory/heap.c says
-// what the fields mean.
+// The device heap's memory. The host only sizes and clears it; what the fields mean is
+// in deviceRTL/src/memory/heap_blocks.c.
 #ifndef OMPWAVE_HEAP_LAYOUT_H
 #define OMPWAVE_HEAP_LAYOUT_H
 

@@ -2,6 +2,7 @@
 // Provides the memory behind the device library's services, when an image first needs it.
 #include "services/services.h"
 
+#include "ompwave/checks_abi.h"
 #include "ompwave/services_abi.h"
 #include "services/output_drain.h"
 
@@ -24,10 +25,13 @@ struct services {
   struct plugin_device *device;
   const struct device_properties *properties;
   uint64_t heap_size;
+  bool is_heap_size_set; // by the user
   _Atomic(struct output_drain *) drain;
   _Atomic(const struct stop_record *) stop_record;
   pthread_mutex_t lock; // guards the rest
   struct services_descriptor provided;
+  struct checks_descriptor checks;
+  bool is_sanitized; // an image has AddressSanitizer's checks
 };
 
 // It lasts as long as the process.
@@ -60,7 +64,28 @@ static enum status heap_failure(const struct services *services, enum status sta
                      services->heap_size);
 }
 
-static enum status provide_heap(struct services *services, struct plugin_queue *queue) {
+static bool wants_checked_heap(const struct services *services) { return services->is_sanitized; }
+
+// Switches on the checked mode of a heap that no kernel has used, and whose blocks lie in `length`
+// bytes from `heap->memory`.
+static enum status check_heap(struct services *services, struct plugin_queue *queue,
+                              const struct heap *heap) {
+  size_t length = (size_t)heap->page_count << heap->page_shift;
+  size_t quarantine_size =
+      sizeof(struct quarantine) + QUARANTINE_PARTS(length) * sizeof(struct quarantine_part);
+  void *quarantine = NULL;
+  TRY(allocate_on_device(services, queue, quarantine_size + length / SHADOW_GRANULE,
+                         quarantine_size, &quarantine));
+  void *shadow = (char *)quarantine + quarantine_size;
+  TRY(services->plugin->fill(queue, shadow, SHADOW_RED_ZONE, length / SHADOW_GRANULE));
+  TRY(services->plugin->wait_queue(queue));
+  services->checks.heap_shadow = shadow;
+  services->checks.quarantine = quarantine;
+  return STATUS_OK;
+}
+
+static enum status provide_heap(struct services *services, struct plugin_queue *queue,
+                                bool is_checked) {
   if (services->heap_size > services->properties->memory_size)
     return heap_failure(
         services, fail("the device has %" PRIu64 " bytes", services->properties->memory_size));
@@ -69,6 +94,10 @@ static enum status provide_heap(struct services *services, struct plugin_queue *
     shift--;
   size_t page_size = (size_t)1 << shift;
   size_t page_count = (services->heap_size + page_size - 1) >> shift;
+  // A size that is set may be just what the program needs, without red zones.
+  if (is_checked && services->is_heap_size_set &&
+      services->heap_size * CHECKED_BLOCK_GROWTH <= services->properties->memory_size / 2)
+    page_count *= CHECKED_BLOCK_GROWTH;
   size_t index_size = HEAP_INDEX_SIZE(page_count);
 
   void *index = NULL; // then the pages, with one to spare for their alignment
@@ -78,7 +107,10 @@ static enum status provide_heap(struct services *services, struct plugin_queue *
     return heap_failure(services, status);
   char *memory = (char *)index + index_size;
   memory += -(uintptr_t)memory % page_size;
-  services->provided.heap = (struct heap){index, memory, (uint32_t)page_count, shift};
+  struct heap heap = {index, memory, (uint32_t)page_count, shift};
+  if (is_checked && (status = check_heap(services, queue, &heap)) != STATUS_OK)
+    return heap_failure(services, status);
+  services->provided.heap = heap;
   return STATUS_OK;
 }
 
@@ -120,6 +152,24 @@ static bool mentions(const struct elf_image *image, const char *text) {
   return memmem(image->start, image->size, text, strlen(text)) != NULL;
 }
 
+// Earlier versions of the device library have none.
+static bool has_checks(const struct elf_image *image) {
+  struct checks_descriptor checks;
+  return elf_image_find_symbol(image, CHECKS_SYMBOL, &(struct elf_symbol){0}) &&
+         elf_image_read_global(image, CHECKS_SYMBOL, &checks, sizeof checks) == STATUS_OK &&
+         checks.version == CHECKS_VERSION;
+}
+
+// With the lock held.
+static enum status hand_over_checks(const struct services *services, struct elf_image *image) {
+  if (has_checks(image))
+    return elf_image_write_global(image, CHECKS_SYMBOL, &services->checks, sizeof services->checks);
+  if (services->checks.heap_shadow && mentions(image, NEEDS_HEAP))
+    return fail("the device heap is checked, which the image's version of the device library "
+                "cannot do: link it again");
+  return STATUS_OK;
+}
+
 // With the lock held. `descriptor` is the image's, and gets the addresses.
 static enum status provide(struct services *services, struct plugin_queue *queue,
                            const struct elf_image *image, struct services_descriptor *descriptor) {
@@ -127,7 +177,7 @@ static enum status provide(struct services *services, struct plugin_queue *queue
   if (!provided->stop_record && mentions(image, NEEDS_STOP_RECORD))
     TRY(provide_stop_record(services));
   if (!provided->heap.index && mentions(image, NEEDS_HEAP))
-    TRY(provide_heap(services, queue));
+    TRY(provide_heap(services, queue, wants_checked_heap(services) && has_checks(image)));
   if (!provided->state_pool && mentions(image, NEEDS_STATE_POOL))
     TRY(provide_state_pool(services, queue, descriptor));
   if (!provided->output_ring && mentions(image, NEEDS_OUTPUT)) {
@@ -158,6 +208,8 @@ enum status services_prepare_image(struct services *services, struct plugin_queu
                 "program again");
   pthread_mutex_lock(&services->lock);
   enum status status = provide(services, queue, image, &descriptor);
+  if (status == STATUS_OK)
+    status = hand_over_checks(services, image);
   pthread_mutex_unlock(&services->lock);
   TRY(status);
   return elf_image_write_global(image, SERVICES_SYMBOL, &descriptor, sizeof descriptor);
@@ -227,7 +279,8 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
   *services = malloc(sizeof **services);
   if (!*services)
     return out_of_host_memory();
-  if (heap_size == 0) {
+  bool is_heap_size_set = heap_size != 0;
+  if (!is_heap_size_set) {
     uint64_t share = properties->memory_size / DEFAULT_HEAP_FRACTION;
     heap_size = share < DEFAULT_HEAP_SIZE ? share : DEFAULT_HEAP_SIZE;
   }
@@ -235,6 +288,8 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
                                  .device = device,
                                  .properties = properties,
                                  .heap_size = heap_size,
+                                 .is_heap_size_set = is_heap_size_set,
+                                 .checks.version = CHECKS_VERSION,
                                  .lock = PTHREAD_MUTEX_INITIALIZER};
   return STATUS_OK;
 }

@@ -14,11 +14,15 @@ INLINE uint32_t last_bit(uint64_t bits) { return 63 - (uint32_t)__builtin_clzll(
 
 // The index of the set bit that has `rank` set bits below it.
 INLINE uint32_t nth_bit(uint64_t bits, uint32_t rank) {
-  uint32_t index = 0;
-  for (uint32_t step = 32; step > 0; step /= 2)
-    if (bit_count(bits & (bit(index + step) - 1)) <= rank)
+  // A GPU works on 32 bits at a time.
+  uint32_t in_low_half = bit_count((uint32_t)bits);
+  bool is_high = in_low_half <= rank;
+  uint32_t half = (uint32_t)(is_high ? bits >> 32 : bits), index = 0;
+  rank -= is_high ? in_low_half : 0;
+  for (uint32_t step = 16; step > 0; step /= 2)
+    if ((uint32_t)__builtin_popcount(half & ((1U << (index + step)) - 1)) <= rank)
       index += step;
-  return index;
+  return index + (is_high ? 32 : 0);
 }
 
 // The lowest `count` of the set bits, or all of them.

@@ -28,7 +28,7 @@ LIBC void *realloc(void *pointer, size_t size) {
   size_t old_size = __ompwave_block_size(pointer);
   if (old_size == 0)
     __ompwave_stop("realloc got a pointer that is no live block of the device heap");
-  if (size <= old_size && size > old_size / 2)
+  if (size <= old_size && size > old_size / 2 && !heap_is_checked())
     return pointer;
   void *block = NULL;
   if (size > 0) { // like glibc's, it frees for a size of 0

@@ -4,7 +4,11 @@
 #ifndef OMPWAVE_HEAP_H
 #define OMPWAVE_HEAP_H
 
+#include "core/services.h"
 #include "core/stop.h"
+
+// Then a block holds exactly the bytes that were asked for: see checked_heap.c.
+INLINE bool heap_is_checked(void) { return __builtin_expect(!!provided_checks().heap_shadow, 0); }
 
 // Null when the heap is full. A block is aligned to 16, and to every power of two that divides
 // `size`, up to the size of a page.
