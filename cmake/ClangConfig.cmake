@@ -96,7 +96,14 @@ function(ompwave_configure_clang version)
         string(APPEND passes "\n-Xopenmp-target=amdgcn-amd-amdhsa -Xclang=${flag} \
 -Xopenmp-target=nvptx64-nvidia-cuda -Xclang=${flag}")
       endforeach()
+      set(sanitizer "-fno-gpu-sanitize\n-Xopenmp-target=amdgcn-amd-amdhsa -D__OMPWAVE_WITHOUT_PASSES")
     else()
+      set(sanitizer "# For NVIDIA, clang would call the user's option unused, but for this one.
+-fgpu-sanitize
+# passes/sanitize/request.cpp reads these, in this order.
+-fno-gpu-sanitize
+-Xopenmp-target=amdgcn-amd-amdhsa -frecord-command-line \
+-Xopenmp-target=nvptx64-nvidia-cuda -frecord-command-line")
       set(passes "# ompwave's passes. The link step loads them too.\n-Xarch_device -fpass-plugin=<CFGDIR>/passes.so")
     endif()
     configure_file("${templates}/offload.cfg.in" "${dir}/offload${plain}.cfg" @ONLY)

@@ -20,7 +20,8 @@ set(device_sources
   sync/barrier.c sync/lock.c
   tasks/explicit_task.c tasks/icv.c tasks/scheduler.c tasks/task_construct.c tasks/taskgroup.c
   tasks/taskgroup_construct.c tasks/taskloop.c
-  memory/checked_heap.c memory/data_sharing.c memory/heap.c memory/heap_blocks.c
+  memory/address_checks.c memory/checked_heap.c memory/data_sharing.c memory/heap.c
+  memory/heap_blocks.c
   core/block.c core/environment.c core/services.c core/stop.c core/task_record.c core/threads.c
   core/waiting.c
   workarounds/host_flags.c workarounds/markers.c)

@@ -12,6 +12,7 @@ add_library(
   entry/interop.c
   entry/refused_entry_points.c
   entry/selection.c
+  process/bad_access.c
   process/fault.c
   process/lifetime.c
   process/registration.c
@@ -42,13 +43,16 @@ add_library(
   images/offload_binary.c
   images/placement.c
   images/registry.c
+  images/sanitized_image.c
   device/allocation.c
   device/device.c
   device/driver_exit.c
+  device/guard_table.c
   device/mapping_table.c
   device/parallel_copy.c
   device/pool.c
   device/queue.c
+  device/sanitizer.c
   device/transfer.c
   services/output_drain.c
   services/output_format.c

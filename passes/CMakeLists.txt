@@ -21,6 +21,7 @@ set(pass_sources
   fortran/reductions.cpp fortran/runtime_calls.cpp fortran/sections.cpp fortran/trip_counts.cpp
   link/block_bound.cpp link/kernel_module.cpp link/lds_budget.cpp link/link.cpp link/needs.cpp
   link/pinned_loads.cpp link/register_budget.cpp link/spin_loops.cpp
+  sanitize/accesses.cpp sanitize/globals.cpp sanitize/request.cpp
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
   support/remarks.cpp support/tables.cpp support/tidy.cpp)
 

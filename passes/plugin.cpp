@@ -8,6 +8,9 @@
 #include "link/register_budget.h"
 #include "lower/lower.h"
 #include "repair/repairs.h"
+#include "sanitize/accesses.h"
+#include "sanitize/globals.h"
+#include "sanitize/request.h"
 #include "support/openmp_ir.h"
 #include "support/tables.h"
 #include "support/tidy.h"
@@ -45,6 +48,7 @@ static void add(ModulePassManager &steps, std::initializer_list<Step::Body *> bo
 // On the front end's own IR, one translation unit at a time.
 static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   steps.addPass(FlangHostStep());
+  add(steps, {read_sanitizer_request, choose_guarded_globals});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_flang_arrays});
   add(steps, {normalise_flang_code});
@@ -58,9 +62,11 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   add(steps, {repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,
               keep_pointer_callers_generic, repair_tail_calls, drop_wave_copy_functions,
               leave_bounds_open, guard_tables});
+  add(steps, {check_accesses});
 }
 
 static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
+  add(steps, {let_checks_diverge});
   add(steps, {join_kernels, repair_recursions_across_files, keep_pointer_callers_generic,
               repair_tail_calls, drop_wave_copy_functions, repair_unoptimised_code, guard_tables});
   steps.addPass(Step([optimiser](Module &module, ModuleAnalysisManager & /*analyses*/) {
@@ -69,8 +75,25 @@ static void start_link(ModulePassManager &steps, PassBuilder *optimiser) {
   add(steps, {hide_pins});
 }
 
+// With -fgpu-sanitize, clang 22 passes each option twice, and so loads the plugin twice.
+static bool is_first_load(PassBuilder &builder) {
+  static thread_local std::weak_ptr<PassBuilder *> latest;
+  if (const auto served = latest.lock(); served && *served == &builder)
+    return false;
+  // A callback lives as long as its builder, whose address a later one may have.
+  auto served = std::make_shared<PassBuilder *>(&builder);
+  builder.registerPipelineStartEPCallback([served](auto &&.../*unused*/) {});
+  latest = served;
+  return true;
+}
+
 static void register_steps(PassBuilder &builder) {
+  if (!is_first_load(builder))
+    return;
   builder.registerPipelineStartEPCallback(start_compile);
+  builder.registerPeepholeEPCallback([](FunctionPassManager &steps, OptimizationLevel /*level*/) {
+    steps.addPass(DropNeedlessChecks());
+  });
   builder.registerOptimizerLastEPCallback([](ModulePassManager &steps, auto... /*level*/) {
     add(steps, {release_tables, repair_long_doubles, keep_function_lookup});
   });
@@ -82,6 +105,7 @@ static void register_steps(PassBuilder &builder) {
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
         add(steps, {release_tables, restore_pins, record_services, repair_function_pointers,
                     repair_host_atomics, repair_amd_back_end, budget_registers});
+        add(steps, {pad_guarded_globals});
       });
 }
 

@@ -25,8 +25,8 @@ STACKS = [
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",
      "deviceRTL", "include/ompwave"],
     ["deviceRTL/headers deviceRTL/src/fortran", "deviceRTL/headers/ompwave"],
-    ["passes", "passes/fortran", "passes/repair passes/lower passes/link", "passes/support",
-     "include/ompwave"],
+    ["passes", "passes/fortran", "passes/repair passes/lower passes/link passes/sanitize",
+     "passes/support", "include/ompwave"],
     ["simulator/hsa simulator/driver", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
      "simulator/support"],
 ]

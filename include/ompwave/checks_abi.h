@@ -34,7 +34,8 @@ struct checks_descriptor {
   uint32_t version;
   uint32_t *heap_shadow; // starts as SHADOW_RED_ZONE
   struct quarantine *quarantine;
+  const uint64_t *guard_table; // the root: see sanitizer_abi.h
 };
-_Static_assert(sizeof(struct checks_descriptor) == 24, "shared by host and device");
+_Static_assert(sizeof(struct checks_descriptor) == 32, "shared by host and device");
 
 #endif

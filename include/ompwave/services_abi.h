@@ -6,6 +6,7 @@
 
 #include "heap_layout.h"
 #include "output_layout.h"
+#include "sanitizer_abi.h"
 
 // The descriptor below is in every image. One of these texts is in an image only if code that uses
 // the service survived the link, stripped or not, so the host provides nothing in vain.
@@ -16,10 +17,11 @@
 
 enum stop_kind {
   STOP_NONE,
-  STOP_MESSAGE,   // texts: the message
-  STOP_ASSERTION, // texts: expression, file, function; number: the line
-  STOP_HEAP_FULL, // texts: what the memory was for; number: its size
-  STOP_EXIT,      // number: the status; texts: a message, or none
+  STOP_MESSAGE,    // texts: the message
+  STOP_ASSERTION,  // texts: expression, file, function; number: the line
+  STOP_HEAP_FULL,  // texts: what the memory was for; number: its size
+  STOP_EXIT,       // number: the status; texts: a message, or none
+  STOP_BAD_ACCESS, // texts: file, function, either of which may be empty; number: the line
 };
 
 // In coherent host memory. One thread fills it, and writes `kind` last.
@@ -29,8 +31,9 @@ struct stop_record {
   uint32_t thread;
   int64_t number;
   char texts[3][304];
+  struct bad_access access; // only an image that has been given a guard table knows of it
 };
-_Static_assert(sizeof(struct stop_record) == 936, "shared by host and device");
+_Static_assert(sizeof(struct stop_record) == 992, "shared by host and device");
 
 // The version changes with any layout that the descriptor leads to.
 enum { SERVICES_VERSION = 1 };

@@ -27,10 +27,11 @@ struct device {
 
   pthread_mutex_t images_lock; // guards starting the device, and the list
   pthread_cond_t image_idle;
-  struct image *images;               // one for each registered library, oldest first
-  _Atomic uint64_t library_serial;    // of the newest library that the list has caught up with
-  atomic_bool has_indirect_functions; // an image has, or once had
-  atomic_bool refuses_all;            // the list is not empty, and nothing in it runs here
+  struct sanitizer *_Atomic sanitizer; // from the first image with -fgpu-sanitize on
+  struct image *images;                // one for each registered library, oldest first
+  _Atomic uint64_t library_serial;     // of the newest library that the list has caught up with
+  atomic_bool has_indirect_functions;  // an image has, or once had
+  atomic_bool refuses_all;             // the list is not empty, and nothing in it runs here
 
   pthread_mutex_t news_lock; // see images/loader.c; comes before images_lock
   bool is_announced, is_announcing;

@@ -2,8 +2,10 @@
 // The routines that allocate, free and pin memory for a device.
 #include "device/allocation.h"
 #include "device/pool.h"
+#include "device/sanitizer.h"
 #include "entry/routine.h"
 #include "images/registry.h"
+#include "process/bad_access.h"
 #include "support/clang_abi.h"
 #include "support/process_state.h"
 
@@ -20,7 +22,8 @@ static enum status allocate(struct routine routine, enum memory_kind kind, size_
   struct observed_region *region = routine_begin(routine, device);
   struct observed_operation *operation =
       routine_operation(region, (struct data_facts){DATA_ALLOCATE, .size = size});
-  enum status status = device_allocate(device, kind, size, address);
+  enum status status = device->sanitizer ? sanitizer_allocate(device, kind, size, address)
+                                         : device_allocate(device, kind, size, address);
   observe_allocation_end(operation, status == STATUS_OK ? *address : NULL);
   routine_end(region);
   return status;
@@ -37,7 +40,8 @@ static void *allocate_or_null(struct routine routine, enum memory_kind kind, siz
 static bool find_block(const struct device *device, const void *address, enum memory_kind *kind,
                        size_t *size) {
   for (; device->state == DEVICE_STARTED && *kind <= MEMORY_MANAGED; ++*kind)
-    if (pool_find(device->pools[*kind], address, size))
+    if (pool_find(device->pools[*kind], address, size) ||
+        sanitizer_find(device, *kind, address, size))
       return true;
   return false;
 }
@@ -62,6 +66,8 @@ static enum status release(struct routine routine, void *address, int number) {
   enum memory_kind kind = 0;
   size_t size;
   if (!device || !find_block(device, address, &kind, &size)) {
+    if (device)
+      refuse_double_free(device, address, routine.name);
     struct device *owner = find_owner(address, &kind, &size);
     if (!owner && device)
       return fail("%p was not allocated on device %d, or has been freed already", address, number);
@@ -74,7 +80,9 @@ static enum status release(struct routine routine, void *address, int number) {
   struct observed_region *region = routine_begin(routine, device);
   struct observed_operation *operation = routine_operation(
       region, (struct data_facts){DATA_RELEASE, .device_address = address, .size = size});
-  enum status status = pool_release(device->pools[kind], address);
+  enum status status = sanitizer_release(device, address, NULL)
+                           ? STATUS_OK
+                           : pool_release(device->pools[kind], address);
   observe_operation_end(operation);
   routine_end(region);
   return status;

@@ -4,6 +4,7 @@
 // A `nowait` construct is a task on a helper thread, and the entry point is called from there, so
 // it may wait like any other.
 #include "device/pool.h"
+#include "device/sanitizer.h"
 #include "entry/selection.h"
 #include "launch/region.h"
 #include "launch/target_task.h"
@@ -32,7 +33,8 @@ static void refuse_if_data_is_on_device(struct device *device, const struct call
                             .name = arguments->names ? arguments->names[i] : NULL};
     struct mapping *mapping = item_is_mapped(&item) ? item_find(&device->mappings, &item) : NULL;
     if (mapping ? mapping->storage != STORAGE_HOST
-                : pool_find(device->pools[MEMORY_DEVICE], item.begin, &item.size)) {
+                : pool_find(device->pools[MEMORY_DEVICE], item.begin, &item.size) ||
+                      sanitizer_find(device, MEMORY_DEVICE, item.begin, &item.size)) {
       fail("%s; the region cannot run on the host instead, since it uses %s on device %d",
            failure_message(), describe_variable(item.name, item.begin, item.size).text,
            device->number);

@@ -23,12 +23,13 @@ struct image {
   void *bytes; // a patched copy
   struct elf_image elf;
   struct plugin_image *handle;
-  union image_entry *entries;    // in the order of the library's
-  void *indirect_calls;          // on the device
-  bool has_record_for_each_team; // in a reduction; LLVM's device library makes do with fewer
-  bool needs_destruction;        // it has destructors, and its constructors have run
-  bool is_announced;             // to the observer
-  size_t users;                  // regions that run its kernels
+  union image_entry *entries;     // in the order of the library's
+  void *indirect_calls;           // on the device
+  struct guarded_global *guarded; // null unless it is sanitized
+  bool has_record_for_each_team;  // in a reduction; LLVM's device library makes do with fewer
+  bool needs_destruction;         // it has destructors, and its constructors have run
+  bool is_announced;              // to the observer
+  size_t users;                   // regions that run its kernels
 
   struct image *next;
 };

@@ -3,6 +3,7 @@
 #include "images/image_globals.h"
 
 #include "device/allocation.h"
+#include "images/sanitized_image.h"
 #include "ompwave/kernel_abi.h"
 #include "support/array.h"
 #include "support/settings.h"
@@ -18,6 +19,7 @@ static enum status find_global(const struct image *image, const char *name, size
                                void **address) {
   size_t device_size;
   TRY(image->device->plugin->find_global(image->handle, name, address, &device_size));
+  skip_red_zones(image, address, &device_size);
   if (device_size != size)
     return fail("%s has %zu bytes on the host and %zu on the device", name, size, device_size);
   return STATUS_OK;

@@ -6,6 +6,7 @@
 #include "images/image_choice.h"
 #include "images/image_globals.h"
 #include "images/kernel.h"
+#include "images/sanitized_image.h"
 #include "observe/observer.h"
 #include "services/services.h"
 #include "support/array.h"
@@ -39,11 +40,13 @@ static enum status load_on_queue(struct image *image, struct image_bytes bytes,
   TRY(elf_image_open(&elf, image->bytes, bytes.size));
   image->elf = elf;
   TRY(globals_patch(image));
+  TRY(sanitized_image_prepare(image));
   TRY(prepare_services(image, queue));
   struct plugin_image *handle;
   TRY(device->plugin->load_image(device->handle, bytes_of(image), &handle));
   image->handle = handle;
   TRY(services_finish_image(device->services, queue->handle, handle));
+  TRY(sanitized_image_connect(image, queue));
   TRY(globals_connect(image, queue));
   queue->has_work = true;
   TRY(device->plugin->run_constructors(image->handle, queue->handle));
@@ -92,6 +95,7 @@ static void unload(struct image *image) {
   assert(image->users == 0);
   if (image->handle) {
     globals_disconnect(image);
+    sanitized_image_disconnect(image);
     kernels_destroy(image);
     image->device->plugin->unload_image(image->handle);
   }

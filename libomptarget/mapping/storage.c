@@ -4,6 +4,7 @@
 
 #include "device/allocation.h"
 #include "device/pool.h"
+#include "device/sanitizer.h"
 #include "images/registry.h"
 #include "mapping/arena.h"
 #include "support/settings.h"
@@ -29,6 +30,8 @@ static enum status place(struct construct *construct, struct mapping *mapping, i
     return STATUS_OK;
   }
   size_t skew = skew_of(mapping);
+  if (construct->device->sanitizer)
+    return sanitizer_place(construct->device, mapping, skew);
   if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size)) {
     if (!construct->arena)
       TRY(arena_begin(construct->queue));
@@ -83,7 +86,8 @@ void storage_destroy(const struct construct *construct, const struct map_item *i
   struct observed_operation *operation = observe_storage(construct, DATA_RELEASE, item);
   if (mapping->arena)
     arena_remove(mapping);
-  else if (mapping->block)
+  else if (mapping->block &&
+           !sanitizer_release(construct->device, mapping->block, construct->location))
     device_release(construct->device, MEMORY_DEVICE, mapping->block);
   observe_operation_end(operation);
   mapping_destroy(mapping);

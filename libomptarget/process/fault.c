@@ -4,6 +4,7 @@
 #include "process/fault.h"
 
 #include "images/kernel.h"
+#include "process/bad_access.h"
 #include "services/services.h"
 #include "support/report.h"
 #include "support/source_location.h"
@@ -178,7 +179,9 @@ void report_fault(void *context, const struct device_fault *fault) {
     end_program(0);
 
   const char *name = device->properties->name;
-  if (has_stop)
+  if (has_stop && stop.record.kind == STOP_BAD_ACCESS)
+    report_bad_access(device, &stop.record);
+  else if (has_stop)
     report("%s, on device %d (%s)", stop.text, device->number, name);
   else if (fault->has_address)
     report("%s in the page at %#" PRIx64 " on device %d (%s)", fault->cause, fault->address,

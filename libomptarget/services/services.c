@@ -31,7 +31,6 @@ struct services {
   pthread_mutex_t lock; // guards the rest
   struct services_descriptor provided;
   struct checks_descriptor checks;
-  bool is_sanitized; // an image has AddressSanitizer's checks
 };
 
 // It lasts as long as the process.
@@ -64,7 +63,9 @@ static enum status heap_failure(const struct services *services, enum status sta
                      services->heap_size);
 }
 
-static bool wants_checked_heap(const struct services *services) { return services->is_sanitized; }
+static bool wants_checked_heap(const struct services *services) {
+  return services->checks.guard_table != NULL;
+}
 
 // Switches on the checked mode of a heap that no kernel has used, and whose blocks lie in `length`
 // bytes from `heap->memory`.
@@ -195,6 +196,12 @@ static enum status provide(struct services *services, struct plugin_queue *queue
   descriptor->host_stderr = stderr;
   descriptor->stop_record = provided->stop_record;
   return STATUS_OK;
+}
+
+void services_sanitize(struct services *services, const uint64_t *guard_table) {
+  pthread_mutex_lock(&services->lock);
+  services->checks.guard_table = guard_table;
+  pthread_mutex_unlock(&services->lock);
 }
 
 enum status services_prepare_image(struct services *services, struct plugin_queue *queue,
@@ -333,6 +340,7 @@ bool services_find_stop(struct services *services, struct device_stop *stop) {
     record.texts[i][sizeof *record.texts - 1] = '\0';
   *stop =
       (struct device_stop){.is_exit = record.kind == STOP_EXIT, .exit_status = (int)record.number};
+  stop->record = record;
   stop->is_quiet = stop->is_exit && stop->exit_status == 0 && !record.texts[0][0];
   FILE *out = fmemopen(stop->text, sizeof stop->text - 1, "w");
   if (!out)

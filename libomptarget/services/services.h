@@ -5,6 +5,7 @@
 #define OMPWAVE_SERVICES_H
 
 #include "common/elf_image.h"
+#include "ompwave/services_abi.h"
 #include "plugin.h"
 
 struct services;
@@ -13,6 +14,9 @@ struct services;
 enum status services_create(const struct plugin *plugin, struct plugin_device *device,
                             const struct device_properties *properties, uint64_t heap_size,
                             struct services **services);
+
+// Images that are prepared from now on get the table, and a heap that is made is checked.
+void services_sanitize(struct services *services, const uint64_t *guard_table);
 
 // Prepares a writable copy of an image for `load_image`: allocates what the image is the first to
 // need, and writes the addresses into the image's globals. It clears fresh memory through `queue`,
@@ -36,6 +40,7 @@ struct device_stop {
   bool is_quiet; // with status 0 and no message of the program's, there is nothing to report
   int exit_status;
   char text[1024]; // "x.c:7: main: assertion `i < n' failed in team 1, thread 3"; no newline
+  struct stop_record record;
 };
 
 // False if device code gave no reason. Any thread may call it.

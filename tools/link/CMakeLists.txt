@@ -7,6 +7,12 @@ add_library(ompwave_link OBJECT
 target_include_directories(ompwave_link PRIVATE ${PROJECT_SOURCE_DIR}/include
                                                 ${PROJECT_SOURCE_DIR}/libomptarget)
 
+add_library(ompwave_sanitizer_defaults STATIC sanitizer_defaults.c)
+target_compile_options(ompwave_sanitizer_defaults PRIVATE -fno-sanitize=all -fno-lto)
+set_target_properties(ompwave_sanitizer_defaults PROPERTIES OUTPUT_NAME sanitizer-defaults PREFIX ""
+                      ARCHIVE_OUTPUT_DIRECTORY "${OMPWAVE_PRIVATE_DIR}")
+add_dependencies(ompwave-device ompwave_sanitizer_defaults)
+
 # Each clang's folder has a copy, which learns from its place what it serves.
 foreach(version IN LISTS OMPWAVE_CLANG_VERSIONS)
   set(dir "${OMPWAVE_PRIVATE_DIR}/clang-${version}")

@@ -5,6 +5,7 @@
 
 #include "files.h"
 #include "images/offload_binary.h"
+#include "ompwave/sanitizer_abi.h"
 
 #include <ar.h>
 #include <elf.h>
@@ -73,6 +74,8 @@ void find_device_code(const char *path, struct device_code *found) {
     search_thin_archive(path, file, found);
   } else if (is_object_or_archive(file) && has_unlinked_section(file)) {
     found->is_present = true;
+    found->is_sanitized |=
+        memmem(file.bytes, file.size, SANITIZED_MARK, strlen(SANITIZED_MARK)) != NULL;
     list_images(file, found);
   }
   unmap_file(file);

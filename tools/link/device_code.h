@@ -8,6 +8,7 @@
 struct device_code {
   bool is_present;    // some code has yet to be linked
   bool is_not_openmp; // some is HIP or CUDA
+  bool is_sanitized;  // some has AddressSanitizer's checks
   struct words archs; // of the OpenMP code; unknown for objects that were compiled with -flto
 };
 

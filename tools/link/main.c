@@ -19,14 +19,18 @@ static _Noreturn void run(const struct words *command) {
   stop("cannot run %s: %m", command->items[0]);
 }
 
+static struct device_code device_code_of(const struct inputs *inputs) {
+  struct device_code code = {0};
+  for (size_t i = 0; i < inputs->count; i++)
+    find_device_code(inputs->items[i].path, &code);
+  return code;
+}
+
 // HIP and CUDA links come here too. clang names libomptarget for OpenMP, except under -r.
 static bool clang_links_openmp(const struct words *given, const struct inputs *inputs) {
   if (!words_have(given, "-r"))
     return words_have(given, "-lomptarget");
-  struct device_code code = {0};
-  for (size_t i = 0; i < inputs->count; i++)
-    find_device_code(inputs->items[i].path, &code);
-  return !code.is_not_openmp;
+  return !device_code_of(inputs).is_not_openmp;
 }
 
 static void refuse_static_runtimes(const struct inputs *inputs) {
@@ -38,9 +42,9 @@ static void refuse_static_runtimes(const struct inputs *inputs) {
   }
 }
 
-static bool has_fortran(const struct words *given) {
+static bool names_library(const struct words *given, const char *name) {
   for (size_t i = 0; i < given->count; i++)
-    if (strstr(given->items[i], "flang_rt.runtime"))
+    if (strstr(given->items[i], name))
       return true;
   return false;
 }
@@ -52,7 +56,7 @@ static void add_device_library(const struct toolchain *tools, const struct words
   if (!words_have(given, "-lomptarget.devicertl")) // as clang 19 and 20 ask for it
     words_add(after, format("%s/libomptarget.devicertl.a", tools->device_folder));
   const char *fortran = format("%s/flang/runtime.a", tools->device_folder);
-  if (has_fortran(given) && access(fortran, F_OK) == 0)
+  if (names_library(given, "flang_rt.runtime") && access(fortran, F_OK) == 0)
     words_add(after, fortran);
 }
 
@@ -81,6 +85,16 @@ static void add_host_runtime(const struct toolchain *tools, const struct words *
   // A sysroot, such as conda's, lacks the system's libraries that libomptarget itself needs.
   if (words_value(given, "--sysroot="))
     words_add(after, "--allow-shlib-undefined");
+}
+
+// They are weak, as the sanitizer's own are, so they come before those.
+static void add_sanitizer_defaults(const struct toolchain *tools, const struct words *given,
+                                   const struct inputs *inputs, struct words *before) {
+  if (!names_library(given, "libclang_rt.asan") || !device_code_of(inputs).is_sanitized)
+    return;
+  words_add(before, "--whole-archive");
+  words_add(before, format("%s/ompwave/sanitizer-defaults.a", tools->host_folder));
+  words_add(before, "--no-whole-archive");
 }
 
 // Only __start_ and __stop_ symbols lead to the table of kernels and variables. To lld, and to GNU
@@ -128,6 +142,7 @@ int main(int argc, char **argv) {
   if (!words_have(&given, "-r")) {
     refuse_static_runtimes(&inputs);
     add_host_runtime(&tools, &given, &command, &after);
+    add_sanitizer_defaults(&tools, &given, &inputs, &command);
     keep_offload_entries(linker, &given, &after);
   }
   add_device_options(tools.clang_version, !is_plain, &given, &command, &after);

@@ -34,7 +34,7 @@ static void write_reason(struct stop_record *record, struct reason reason) {
 
 // The first thread to come gives its reason. A trap ends all waves, so the others hold theirs back
 // until it has.
-INLINE _Noreturn void stop_for(struct reason reason) {
+INLINE _Noreturn void stop_with_access(struct reason reason, const struct bad_access *access) {
   struct stop_record *record = __ompwave_services.stop_record;
   if (!record) {
     TELL_HOST(NEEDS_STOP_RECORD);
@@ -43,6 +43,8 @@ INLINE _Noreturn void stop_for(struct reason reason) {
   lanemask lanes = calling_lanes();
   if (rank_among(lanes) == 0 && __kmpc_impl_atomic_cas(&progress, NOT_STOPPING, WRITING_REASON,
                                                        SCOPE_DEVICE) == NOT_STOPPING) {
+    if (access)
+      record->access = *access;
     write_reason(record, reason);
     __kmpc_impl_atomic_store(&progress, REASON_WRITTEN, SCOPE_DEVICE);
   }
@@ -51,6 +53,8 @@ INLINE _Noreturn void stop_for(struct reason reason) {
     __kmpc_impl_pause();
   __kmpc_impl_trap();
 }
+
+INLINE _Noreturn void stop_for(struct reason reason) { stop_with_access(reason, NULL); }
 
 DEVICE _Noreturn void __ompwave_stop(const char *message) {
   stop_for((struct reason){.kind = STOP_MESSAGE, .message = message});
@@ -71,4 +75,9 @@ DEVICE_INLINE _Noreturn void __ompwave_stop_with_status(int status) {
 
 DEVICE _Noreturn void __ompwave_stop_with_text(int status, const char *message) {
   stop_for((struct reason){.kind = STOP_EXIT, .number = status, .message = message});
+}
+
+DEVICE_INLINE _Noreturn void __ompwave_stop_bad_access(struct bad_access access, const char *file,
+                                                       unsigned line, const char *function) {
+  stop_with_access((struct reason){STOP_BAD_ACCESS, line, file, function, NULL}, &access);
 }

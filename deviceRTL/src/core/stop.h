@@ -4,6 +4,7 @@
 #ifndef OMPWAVE_STOP_H
 #define OMPWAVE_STOP_H
 
+#include "ompwave/sanitizer_abi.h"
 #include "target_common.h"
 
 // The host's line reads "MESSAGE in team 1, thread 2".
@@ -18,6 +19,10 @@ DEVICE _Noreturn void __ompwave_stop_assertion(const char *expression, const cha
 DEVICE _Noreturn void __ompwave_stop_with_status(int status);
 // As Fortran's stop. The host's line reads as for __ompwave_stop.
 DEVICE _Noreturn void __ompwave_stop_with_text(int status, const char *message);
+
+// As AddressSanitizer.
+DEVICE _Noreturn void __ompwave_stop_bad_access(struct bad_access access, const char *file,
+                                                unsigned line, const char *function);
 
 // An invariant of the library. The sanitizer builds check it.
 #ifdef OMPWAVE_ASSERTIONS

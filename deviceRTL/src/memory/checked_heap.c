@@ -151,7 +151,7 @@ DEVICE_INLINE size_t __ompwave_with_red_zones(size_t size) {
 
 INLINE GLOBAL uint32_t *fill_shadow(GLOBAL uint32_t *shadow, GLOBAL const uint32_t *end,
                                     uint32_t word) {
-#pragma clang loop unroll(disable)
+#pragma nounroll
   while (shadow < end)
     *shadow++ = word;
   return shadow;
