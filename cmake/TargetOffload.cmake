@@ -3,7 +3,7 @@
 #
 # Compiles the C and C++ sources of TARGET for those architectures and links it with ompwave. So too
 # its Fortran sources, if the project's Fortran compiler is flang 22.
-# Sanitizers that TARGET is built with apply to its host code only.
+# Sanitizers that TARGET is built with apply to its host code only, unless it has -fgpu-sanitize too.
 
 # Gives the config file for the one clang that compiles the project's C and C++.
 function(_ompwave_config_file result)
@@ -82,6 +82,19 @@ function(_ompwave_prepare_find_openmp)
   endforeach()
 endfunction()
 
+# Without `:xnack+`, clang 22 warns that it ignores the sanitizer, which ompwave's passes do not. A
+# config file cannot silence the driver. This sees the flags that are set by now.
+function(_ompwave_allow_gpu_sanitizer target list)
+  get_target_property(given ${target} COMPILE_OPTIONS)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  foreach(variable C_FLAGS CXX_FLAGS C_FLAGS_${type} CXX_FLAGS_${type})
+    string(APPEND given " ${CMAKE_${variable}}")
+  endforeach()
+  if(given MATCHES "-fgpu-sanitize")
+    set(${list} ${${list}} -Wno-option-ignored PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(ompwave_target_offload target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" ARCHS)
   if(NOT arg_ARCHS OR arg_UNPARSED_ARGUMENTS)
@@ -92,6 +105,7 @@ function(ompwave_target_offload target)
   string(REGEX MATCHALL "[^;, ]+" archs "${archs}")
   list(TRANSFORM archs PREPEND --offload-arch=)
   set(flags "--config=${config}" -fopenmp ${archs})
+  _ompwave_allow_gpu_sanitizer(${target} flags)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
 
   _ompwave_flang_config_file(flang_config)

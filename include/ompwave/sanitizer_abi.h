@@ -35,6 +35,9 @@ static inline uint64_t red_zone_for(uint64_t size) {
   return zone;
 }
 
+// Of the device library's checks.
+#define CHECK_PREFIX "__ompwave_sanitize_"
+
 // A module flag of code that has the checks, by which the link step knows it too.
 #define SANITIZED_MARK "ompwave-sanitized"
 

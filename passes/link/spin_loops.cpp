@@ -7,6 +7,7 @@
 #include "link/spin_loops.h"
 
 #include "ompwave/grid_values.h"
+#include "ompwave/sanitizer_abi.h"
 #include "support/remarks.h"
 #include "support/tidy.h"
 
@@ -187,6 +188,11 @@ static Function *tidy_copy(Function &function, const SetVector<Function *> &poll
     return !is_runtime_function(*callee) && callee != &function &&
            (polling.contains(callee) || callee->getInstructionCount() <= LARGEST_HELPER);
   });
+  for (CallInst *check : calls_of(*copy, CHECK_PREFIX)) { // they would keep variables in memory
+    if (!check->use_empty())
+      check->replaceAllUsesWith(Constant::getNullValue(check->getType()));
+    check->eraseFromParent();
+  }
   simplify(*copy);
   simplify(*copy); // sees past the C++ library's assertions, which the first has removed
   return copy;

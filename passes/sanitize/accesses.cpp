@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The checks are in deviceRTL/src/memory/address_checks.c.
 //
-//   a[i] = 0;     =>     __ompwave_check_access(&a[i], 4, ACCESS_WRITE, "x.c\0f", 12);
+//   a[i] = 0;     =>     __ompwave_sanitize_access(&a[i], 4, ACCESS_WRITE, "x.c\0f", 12);
 //                        a[i] = 0;
 #include "sanitize/accesses.h"
 
@@ -15,9 +15,9 @@
 
 namespace ompwave {
 
-constexpr StringLiteral CHECK_ACCESS = "__ompwave_check_access";
-constexpr StringLiteral CHECK_STRING = "__ompwave_check_string";
-constexpr StringLiteral CHECK_FREE = "__ompwave_check_free";
+constexpr StringLiteral CHECK_ACCESS = CHECK_PREFIX "access";
+constexpr StringLiteral CHECK_STRING = CHECK_PREFIX "string";
+constexpr StringLiteral CHECK_FREE = CHECK_PREFIX "free";
 
 // Local variables and LDS have no red zones.
 static bool needs_check(const Value &pointer, const Value &size, const DataLayout &layout) {
@@ -126,7 +126,7 @@ private:
       check(operand(1), operand(0), ACCESS_READ);
     } else if (is("np", {"__atomic_store", "__atomic_exchange", "__atomic_compare_exchange"})) {
       check(operand(1), operand(0), ACCESS_WRITE);
-    } else if (is("p", {"free", "realloc", "omp_free", "omp_realloc", "global_free"})) {
+    } else if (is("p", {"free", "realloc", "omp_free", "omp_realloc"})) {
       call_check(CHECK_FREE, builder.getVoidTy(), operand(0), {});
     }
   }

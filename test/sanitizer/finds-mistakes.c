@@ -8,7 +8,7 @@
 // LeakSanitizer needs ptrace, which a container may forbid.
 // RUN: %if gpu %{ export ASAN_OPTIONS=detect_leaks=0 %}
 // RUN: %{build} -O2 && %{check}
-// RUN: %{build} -O0 && %{check}
+// RUN: %if full || gpu %{ %{build} -O0 && %{check} %}
 // FULL-SWEEP: wave, clang
 // TIMEOUT: 300
 #include "Inputs/mistakes.h"

@@ -123,15 +123,16 @@ static NOINLINE void report(uintptr_t address, size_t size, enum access_kind kin
   __ompwave_stop_bad_access(access, place, line, function);
 }
 
-EXTERN NOINLINE void __ompwave_check_access(const void *pointer, size_t size, enum access_kind kind,
-                                            const char *place, uint32_t line) {
+EXTERN NOINLINE void __ompwave_sanitize_access(const void *pointer, size_t size,
+                                               enum access_kind kind, const char *place,
+                                               uint32_t line) {
   if (__builtin_expect(find_bad_byte((uintptr_t)pointer, size) != NO_BAD_BYTE, 0))
     report((uintptr_t)pointer, size, kind, place, line);
 }
 
 // Gives what strnlen does.
-EXTERN NOINLINE size_t __ompwave_check_string(const char *text, size_t limit, const char *place,
-                                              uint32_t line) {
+EXTERN NOINLINE size_t __ompwave_sanitize_string(const char *text, size_t limit, const char *place,
+                                                 uint32_t line) {
   for (size_t length = 0; length < limit; length++) {
     if (find_bad_byte((uintptr_t)(text + length), 1) != NO_BAD_BYTE)
       report((uintptr_t)text, length + 1, ACCESS_READ, place, line);
@@ -142,7 +143,8 @@ EXTERN NOINLINE size_t __ompwave_check_string(const char *text, size_t limit, co
 }
 
 // The program may have its own malloc, so any other pointer is left to `free` to judge.
-EXTERN NOINLINE void __ompwave_check_free(const void *pointer, const char *place, uint32_t line) {
+EXTERN NOINLINE void __ompwave_sanitize_free(const void *pointer, const char *place,
+                                             uint32_t line) {
   uintptr_t address = (uintptr_t)pointer;
   if (!is_in_checked_heap(address))
     return;

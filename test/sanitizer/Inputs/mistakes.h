@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 typedef void mistake(int slip);
+static int mistake_number; // of the one that is running
 
 static inline int run_mistakes(mistake *const *mistakes, int argc) {
-  for (; *mistakes; mistakes++) {
+  for (; *mistakes; mistakes++, mistake_number++) {
     int status = 0;
     if (argc == 1) {
       (*mistakes)(0);
