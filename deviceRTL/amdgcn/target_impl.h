@@ -41,7 +41,6 @@ enum {
 
 // Marks a pointer's target as on the stack.
 #define PRIVATE __attribute__((address_space(5)))
-// Marks it as never written while kernels run, so that a wave loads it once for all its lanes.
 #define CONSTANT __attribute__((address_space(4)))
 
 INLINE const CONSTANT struct implicit_arguments *implicit_arguments(void) {

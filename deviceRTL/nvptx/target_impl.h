@@ -22,8 +22,7 @@
 
 #define LANES_ADVANCE_INDEPENDENTLY true
 
-#define PRIVATE  // the stack has plain addresses until late in the back end
-#define CONSTANT // that address space is a bank of its own here
+#define PRIVATE // the stack has plain addresses until late in the back end
 
 #define SPECIAL_REGISTER(name, dim)                                                                \
   (uint32_t)((dim) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                                      \

@@ -10,6 +10,7 @@
 #include "ompwave/sanitizer_abi.h"
 #include "support/openmp_ir.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>

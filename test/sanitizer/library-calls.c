@@ -5,7 +5,7 @@
 // UNSUPPORTED: sanitizer
 // RUN: %if gpu %{ export ASAN_OPTIONS=detect_leaks=0 %}
 // DEFINE: %{build} = %offload -O1 -g -fsanitize=address -fgpu-sanitize -Wno-option-ignored \
-// DEFINE:   -Wno-atomic-alignment -Wno-error=atomic-alignment %s -o %t -latomic
+// DEFINE:   -Wno-atomic-alignment -Wno-error=atomic-alignment %s -o %t -l:libatomic.a
 // DEFINE: %{check} = %t && %t each 2>&1 | FileCheck %s
 // RUN: %{build} -fno-builtin && %{check}
 // RUN: %if full %{ %{build} && %{check} && %{build} -D_FORTIFY_SOURCE=2 && %{check} %}
@@ -21,13 +21,13 @@ struct wide {
 // `text` has 24 bytes, and no NUL if there is a slip. `room` has 32, and `full` 31 letters.
 #define CALLS(CALL)                                                                                \
   CALL(memcpy(room, text, size))                                                                   \
-  CALL(memmove(text, room, size)) CALL(memset(text, 0, size)) CALL(memcmp(room, text, size))       \
-      CALL(strlen(text)) CALL(strnlen(text, 30)) CALL(strrchr(text, 'a'))                          \
-          CALL(strcpy(text, full + 32 - size)) CALL(strncpy(text, "a", size))                      \
-              CALL(strcat(room, full + 32 - size)) CALL(strncat(room, full, size - 1))             \
-                  CALL((*(struct wide *)room = *wide, 0))                                          \
-                      CALL((__atomic_load(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))        \
-                          CALL((__atomic_store(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))
+  CALL(memmove(text, room, size))                                                                  \
+  CALL(memset(text, 0, size)) CALL(memcmp(room, text, size)) CALL(strlen(text))                    \
+      CALL(strnlen(text, 30)) CALL(strrchr(text, 'a')) CALL(strcpy(text, full + 32 - size))        \
+          CALL(strncpy(text, "a", size)) CALL(strcat(room, full + 32 - size))                      \
+              CALL(strncat(room, full, size - 1)) CALL((*(struct wide *)room = *wide, 0))          \
+                  CALL((__atomic_load(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))            \
+                      CALL((__atomic_store(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))
 // CHECK: read of 25 bytes
 // CHECK: write of 25 bytes
 // CHECK: write of 25 bytes

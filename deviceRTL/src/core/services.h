@@ -10,14 +10,6 @@
 extern __attribute__((visibility("protected"))) struct services_descriptor __ompwave_services;
 extern __attribute__((visibility("protected"))) struct checks_descriptor __ompwave_checks;
 
-INLINE struct heap provided_heap(void) {
-  return ((const CONSTANT struct services_descriptor *)&__ompwave_services)->heap;
-}
-
-INLINE struct checks_descriptor provided_checks(void) {
-  return *(const CONSTANT struct checks_descriptor *)&__ompwave_checks;
-}
-
 // Keeps one of the NEEDS_* texts in the image for as long as the code around it is there. It goes
 // where the service is found missing, so it costs nothing under ompwave's host.
 #define TELL_HOST(need)                                                                            \

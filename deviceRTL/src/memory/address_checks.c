@@ -11,15 +11,15 @@
 // In the heap, by offsets
 
 INLINE uintptr_t heap_offset(uintptr_t address) {
-  return address - (uintptr_t)provided_heap().memory;
+  return address - (uintptr_t)__ompwave_services.heap.memory;
 }
 
 INLINE bool is_in_checked_heap(uintptr_t address) {
-  return heap_is_checked() && heap_offset(address) < heap_size(provided_heap());
+  return heap_is_checked() && heap_offset(address) < heap_size(__ompwave_services.heap);
 }
 
 INLINE uint8_t shadow_at(uintptr_t granule) {
-  return ((const GLOBAL uint8_t *)provided_checks().heap_shadow)[granule];
+  return ((const GLOBAL uint8_t *)__ompwave_checks.heap_shadow)[granule];
 }
 
 // The heap's last bytes are a red zone, so the search stays inside it.
@@ -38,7 +38,8 @@ INLINE uintptr_t bad_byte_in_heap(uintptr_t address, uintptr_t end) {
 // The granule of a block, live or freed, that is nearest to `granule`; or `count`. A red zone is at
 // most two pages.
 INLINE uintptr_t nearest_in_block(uintptr_t granule, uintptr_t count) {
-  for (uintptr_t step = 0; step <= 2 * page_size(provided_heap()) / SHADOW_GRANULE; step++) {
+  for (uintptr_t step = 0; step <= 2 * page_size(__ompwave_services.heap) / SHADOW_GRANULE;
+       step++) {
     if (step <= granule && shadow_at(granule - step) != SHADOW_RED_ZONE)
       return granule - step;
     if (granule + step < count && shadow_at(granule + step) != SHADOW_RED_ZONE)
@@ -48,7 +49,7 @@ INLINE uintptr_t nearest_in_block(uintptr_t granule, uintptr_t count) {
 }
 
 INLINE void find_block(struct bad_access *access) {
-  uintptr_t count = heap_size(provided_heap()) / SHADOW_GRANULE;
+  uintptr_t count = heap_size(__ompwave_services.heap) / SHADOW_GRANULE;
   uintptr_t first = nearest_in_block(heap_offset(access->bad_byte) / SHADOW_GRANULE, count);
   if (first == count)
     return;
@@ -59,7 +60,7 @@ INLINE void find_block(struct bad_access *access) {
     last++;
   uint8_t end = shadow_at(last);
   access->is_freed = end == SHADOW_FREED;
-  access->block = (uintptr_t)provided_heap().memory + first * SHADOW_GRANULE;
+  access->block = (uintptr_t)__ompwave_services.heap.memory + first * SHADOW_GRANULE;
   access->block_size =
       (last - first) * SHADOW_GRANULE + (end && !access->is_freed ? end : SHADOW_GRANULE);
 }
@@ -73,7 +74,7 @@ INLINE uintptr_t follow(uintptr_t entries, uintptr_t index) {
 }
 
 INLINE uintptr_t bad_byte_in_table(uintptr_t address, uintptr_t end) {
-  uintptr_t root = (uintptr_t)provided_checks().guard_table;
+  uintptr_t root = (uintptr_t)__ompwave_checks.guard_table;
   while (root && address < end && address >> GUARD_ADDRESS_BITS == 0) {
     uintptr_t directory = follow(root, address >> GUARD_DIRECTORY_SHIFT);
     uintptr_t leaf = directory ? follow(directory, address >> GUARD_LEAF_SHIFT) : 0;

@@ -17,8 +17,8 @@ enum { LEAST_AFTER = 16, MOST_SCALED_ZONE = 2048, SIZE_TO_ZONE = 16 };
 enum { QUARANTINE_FRACTION = 4 }; // of the heap
 
 INLINE GLOBAL uint32_t *shadow_of(const void *pointer) {
-  size_t offset = (const char *)pointer - provided_heap().memory;
-  return (GLOBAL uint32_t *)provided_checks().heap_shadow + offset / HEAP_UNIT;
+  size_t offset = (const char *)pointer - __ompwave_services.heap.memory;
+  return (GLOBAL uint32_t *)__ompwave_checks.heap_shadow + offset / HEAP_UNIT;
 }
 
 // For a unit that has the last `usable` bytes of a block, fewer than all.
@@ -34,7 +34,7 @@ INLINE uint32_t as_freed(uint32_t word) {
 
 // The first word of the live block at `pointer`, or RED_UNIT if there is none.
 INLINE uint32_t first_word(const void *pointer) {
-  struct heap heap = provided_heap();
+  struct heap heap = __ompwave_services.heap;
   uintptr_t offset = (uintptr_t)pointer - (uintptr_t)heap.memory;
   if (offset == 0 || offset % HEAP_UNIT || offset >= heap_size(heap))
     return RED_UNIT;
@@ -55,7 +55,7 @@ DEVICE_INLINE size_t __ompwave_checked_block_size(const void *pointer) {
 // The quarantine
 
 INLINE GLOBAL struct quarantine *quarantine(void) {
-  return (GLOBAL struct quarantine *)provided_checks().quarantine;
+  return (GLOBAL struct quarantine *)__ompwave_checks.quarantine;
 }
 
 // What a block counts for in the quarantine, given the word after those that are wholly freed.
@@ -73,7 +73,7 @@ DEVICE_INLINE bool __ompwave_quarantine_block(void *pointer) {
   for (word = as_freed(word); word == FREED_UNIT; *shadow = word)
     word = as_freed(*++shadow);
 
-  size_t unit = (size_t)((char *)pointer - provided_heap().memory) / HEAP_UNIT;
+  size_t unit = (size_t)((char *)pointer - __ompwave_services.heap.memory) / HEAP_UNIT;
   GLOBAL struct quarantine_part *part = &quarantine()->parts[unit / QUARANTINE_PART_UNITS];
   uint32_t row = unit / 64 % 64;
   __kmpc_impl_atomic_add(&quarantine()->weight, weight_of(pointer, shadow), SCOPE_DEVICE);
@@ -90,7 +90,7 @@ INLINE void release(char *block) {
   while (*end == FREED_UNIT)
     end++;
   uint64_t weight = weight_of(block, end);
-  __ompwave_return_block_around(provided_heap(), block - 1);
+  __ompwave_return_block_around(__ompwave_services.heap, block - 1);
   __kmpc_impl_release(SCOPE_DEVICE); // whoever sees the lower weight can have the block
   __kmpc_impl_atomic_add(&quarantine()->weight, -weight, SCOPE_DEVICE);
 }
@@ -105,12 +105,12 @@ INLINE uint64_t take_bits(GLOBAL uint64_t *word) {
 // The parts take turns, so blocks leave roughly in the order in which the heap was filled.
 INLINE void drain_next_part(void) {
   uint32_t number = __kmpc_impl_atomic_add(&quarantine()->turn, 1, SCOPE_DEVICE) %
-                    (uint32_t)QUARANTINE_PARTS(heap_size(provided_heap()));
+                    (uint32_t)QUARANTINE_PARTS(heap_size(__ompwave_services.heap));
   GLOBAL struct quarantine_part *part = &quarantine()->parts[number];
   for (uint64_t rows = take_bits(&part->rows_in_use); rows; rows &= rows - 1)
     for (uint64_t bits = take_bits(&part->rows[first_bit(rows)]); bits; bits &= bits - 1) {
       size_t unit = ((size_t)number * 64 + first_bit(rows)) * 64 + first_bit(bits);
-      release(provided_heap().memory + unit * HEAP_UNIT);
+      release(__ompwave_services.heap.memory + unit * HEAP_UNIT);
     }
 }
 
@@ -126,7 +126,8 @@ DEVICE_INLINE bool __ompwave_quarantine_is_empty(void) {
 
 DEVICE_INLINE void __ompwave_drain_quarantine(bool heap_is_full) {
   uint64_t weight = load_weight();
-  uint64_t limit = heap_is_full ? weight / 2 : heap_size(provided_heap()) / QUARANTINE_FRACTION;
+  uint64_t limit =
+      heap_is_full ? weight / 2 : heap_size(__ompwave_services.heap) / QUARANTINE_FRACTION;
   // The lanes go round together, since one may wait for the blocks that another is returning.
   for (lanemask lanes = calling_lanes(); __kmpc_impl_ballot(lanes, weight > limit);)
     if (weight > limit) {
@@ -139,7 +140,7 @@ DEVICE_INLINE void __ompwave_drain_quarantine(bool heap_is_full) {
 
 // A power of two. It keeps the alignment that heap.h promises, and is larger for a large block.
 INLINE uint32_t zone_before(size_t size) {
-  size_t alignment = MIN(size & -size, (size_t)page_size(provided_heap()));
+  size_t alignment = MIN(size & -size, (size_t)page_size(__ompwave_services.heap));
   size_t scaled = MIN(size / SIZE_TO_ZONE, (size_t)MOST_SCALED_ZONE);
   return (uint32_t)bit(last_bit(alignment | scaled | HEAP_UNIT));
 }

@@ -13,8 +13,8 @@ static uint64_t own_index[HEAP_INDEX_SIZE(OWN_PAGE_COUNT) / sizeof(uint64_t)];
 static char own_memory[(OWN_PAGE_COUNT + 1) << OWN_PAGE_SHIFT];
 
 INLINE struct heap current_heap(void) {
-  if (provided_heap().index)
-    return provided_heap();
+  if (__ompwave_services.heap.index)
+    return __ompwave_services.heap;
   TELL_HOST(NEEDS_HEAP);
   char *memory = own_memory + -(uintptr_t)own_memory % (1 << OWN_PAGE_SHIFT);
   return (struct heap){(struct heap_index *)own_index, memory, OWN_PAGE_COUNT, OWN_PAGE_SHIFT};
@@ -50,8 +50,9 @@ static NOINLINE struct attempt try_to_allocate(size_t size, uint32_t spare) {
 
 INLINE void *allocate(size_t size, uint32_t spare) {
   struct attempt attempt = {size, spare};
-  do
-    attempt = try_to_allocate(attempt.size_or_block, attempt.spare);
+  do // a constant that all callers share can still be folded into the function
+    attempt = try_to_allocate(__builtin_constant_p(size) ? size : attempt.size_or_block,
+                              __builtin_constant_p(spare) ? spare : attempt.spare);
   while (attempt.spare != ANSWERED);
   return (void *)attempt.size_or_block;
 }

@@ -8,7 +8,7 @@
 #include "core/stop.h"
 
 // Then a block holds exactly the bytes that were asked for: see checked_heap.c.
-INLINE bool heap_is_checked(void) { return __builtin_expect(!!provided_checks().heap_shadow, 0); }
+INLINE bool heap_is_checked(void) { return __builtin_expect(!!__ompwave_checks.heap_shadow, 0); }
 
 // Null when the heap is full. A block is aligned to 16, and to every power of two that divides
 // `size`, up to the size of a page.

@@ -38,10 +38,11 @@ INLINE uint32_t size_of_class(uint32_t class) {
   return class == 1 ? HEAP_MIN_BLOCK : (2 + class % 2) << (class / 2 + 3);
 }
 
-// bytes / size_of_class(class), without the division that GPUs lack.
+// bytes / size_of_class(class), for up to a page, without the division that GPUs lack or a branch.
 INLINE uint32_t blocks_in(uint32_t bytes, uint32_t class) {
   uint32_t units = bytes >> (class / 2 + 3);
-  return class % 2 && class > 1 ? units / 3 : units / 2;
+  uint32_t in_thirds = class % 2 & (class > 1);
+  return units * (in_thirds ? (1 << 17) / 3 + 1 : (1 << 17) / 2) >> 17;
 }
 
 // Pages
@@ -72,7 +73,8 @@ INLINE uint64_t more_users(uint32_t count) { return (uint64_t)count << ASKED_SHI
 
 INLINE uint32_t list_of(struct heap heap, uint64_t state) {
   uint32_t use = use_of(state);
-  return use == USE_FREE || users_of(state) < capacity(heap, use) ? use : NO_LIST;
+  bool has_room = users_of(state) < capacity(heap, use);
+  return use == USE_FREE || has_room ? use : NO_LIST;
 }
 
 INLINE void toggle(struct heap heap, uint32_t page, uint32_t list) {
