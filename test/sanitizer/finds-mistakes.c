@@ -98,7 +98,7 @@ static void uses_after_unmap(int slip) {
 
 static void overruns_allocation(int slip) {
   enum { SIZE = (40 << 20) + 12 }; // reaches through several leaves of the guard table
-  char *block = omp_target_alloc(SIZE, omp_get_default_device());
+  unsigned char *block = omp_target_alloc(SIZE, omp_get_default_device());
 #pragma omp target is_device_ptr(block)
   *(long *)&block[SIZE - 12 + 8 * slip] = block[SIZE / 2] = block[0] = 1;
   // CHECK: heap-buffer-overflow: write of 8 bytes

@@ -19,15 +19,23 @@ struct wide {
 };
 
 // `text` has 24 bytes, and no NUL if there is a slip. `room` has 32, and `full` 31 letters.
-#define CALLS(CALL)                                                                                \
-  CALL(memcpy(room, text, size))                                                                   \
-  CALL(memmove(text, room, size))                                                                  \
-  CALL(memset(text, 0, size)) CALL(memcmp(room, text, size)) CALL(strlen(text))                    \
-      CALL(strnlen(text, 30)) CALL(strrchr(text, 'a')) CALL(strcpy(text, full + 32 - size))        \
-          CALL(strncpy(text, "a", size)) CALL(strcat(room, full + 32 - size))                      \
-              CALL(strncat(room, full, size - 1)) CALL((*(struct wide *)room = *wide, 0))          \
-                  CALL((__atomic_load(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))            \
-                      CALL((__atomic_store(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))
+// clang-format off
+#define CALLS(CALL) \
+  CALL(memcpy(room, text, size)) \
+  CALL(memmove(text, room, size)) \
+  CALL(memset(text, 0, size)) \
+  CALL(memcmp(room, text, size)) \
+  CALL(strlen(text)) \
+  CALL(strnlen(text, 30)) \
+  CALL(strrchr(text, 'a')) \
+  CALL(strcpy(text, full + 32 - size)) \
+  CALL(strncpy(text, "a", size)) \
+  CALL(strcat(room, full + 32 - size)) \
+  CALL(strncat(room, full, size - 1)) \
+  CALL((*(struct wide *)room = *wide, 0)) \
+  CALL((__atomic_load(wide, (struct wide *)room, __ATOMIC_RELAXED), 0)) \
+  CALL((__atomic_store(wide, (struct wide *)room, __ATOMIC_RELAXED), 0))
+// clang-format on
 // CHECK: read of 25 bytes
 // CHECK: write of 25 bytes
 // CHECK: write of 25 bytes

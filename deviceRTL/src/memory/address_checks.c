@@ -137,7 +137,7 @@ EXTERN NOINLINE size_t __ompwave_sanitize_string(const char *text, size_t limit,
   for (size_t length = 0; length < limit; length++) {
     if (find_bad_byte((uintptr_t)(text + length), 1) != NO_BAD_BYTE)
       report((uintptr_t)text, length + 1, ACCESS_READ, place, line);
-    if (!text[length])
+    if (!text[length]) // NOLINT(clang-analyzer-core.FixedAddressDereference): NO_BAD_BYTE is none
       return length;
   }
   return limit;
