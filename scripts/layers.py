@@ -25,10 +25,10 @@ STACKS = [
      "deviceRTL/amdgcn deviceRTL/nvptx", "deviceRTL/amdgcn/workarounds deviceRTL/nvptx/workarounds",
      "deviceRTL", "include/ompwave"],
     ["deviceRTL/headers deviceRTL/src/fortran", "deviceRTL/headers/ompwave"],
-    ["passes", "passes/fortran", "passes/repair passes/lower passes/link", "passes/support",
-     "include/ompwave"],
-    ["simulator/hsa simulator/driver", "simulator/checks", "simulator/gpu", "simulator/memory", "simulator/machine", "simulator/isa",
-     "simulator/support"],
+    ["passes", "passes/fortran", "passes/repair passes/lower passes/link passes/sanitize",
+     "passes/support", "include/ompwave"],
+    ["simulator/hsa simulator/driver", "simulator/checks", "simulator/gpu", "simulator/memory",
+     "simulator/machine", "simulator/isa", "simulator/support"],
 ]
 # The code that serves both vendors sees each vendor's folder only through one header.
 VENDORS = {"amdgpu", "cuda", "amdgcn", "nvptx"}

@@ -103,8 +103,11 @@ static enum status create_helpers(struct device *device) {
   for (enum memory_kind kind = 0; kind <= MEMORY_MANAGED; kind++)
     TRY(pool_create(device->plugin, device->handle, kind, device->properties->memory_size,
                     &device->pools[kind]));
-  return services_create(device->plugin, device->handle, device->properties, settings()->heap_size,
-                         &device->services);
+  TRY(services_create(device->plugin, device->handle, device->properties, settings()->heap_size,
+                         &device->services));
+  if (device->is_simulated && settings()->checks & CHECK_BOUNDS)
+    services_watch_heap(device->services);
+  return STATUS_OK;
 }
 
 static enum status open_device(struct device *device) {

@@ -4,6 +4,7 @@
 
 #include "device/allocation.h"
 #include "device/pool.h"
+#include "device/sanitizer.h"
 #include "mapping/arena.h"
 #include "mapping/check_copies.h"
 #include "support/settings.h"
@@ -24,6 +25,8 @@ static enum status place(struct construct *construct, struct mapping *mapping, i
     return STATUS_OK;
   }
   size_t skew = skew_of(mapping);
+  if (construct->device->sanitizer)
+    return sanitizer_place(construct->device, mapping, skew);
   // The simulator cannot tell which parts of an arena the host has written.
   bool is_followed = construct->device->is_simulated && settings()->checks & CHECK_UNINITIALISED;
   if (construct->kind == REGION_TARGET && !(type & MAP_CLOSE) && arena_suits(mapping->size) &&
@@ -83,7 +86,8 @@ void storage_destroy(const struct construct *construct, const struct map_item *i
   struct observed_operation *operation = observe_storage(construct, DATA_RELEASE, item);
   if (mapping->arena)
     arena_remove(mapping);
-  else if (mapping->block)
+  else if (mapping->block &&
+           !sanitizer_release(construct->device, mapping->block, construct->location))
     device_release(construct->device, MEMORY_DEVICE, mapping->block);
   observe_operation_end(operation);
   mapping_destroy(mapping);
