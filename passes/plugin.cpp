@@ -105,8 +105,8 @@ static void register_steps(PassBuilder &builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &steps, OptimizationLevel /*level*/) {
         add(steps, {release_tables, restore_pins, record_services, repair_function_pointers,
-                    repair_host_atomics, repair_amd_back_end, budget_registers,
- pad_guarded_globals, mark_for_checks});
+                    repair_host_atomics, repair_amd_back_end, budget_registers, pad_guarded_globals,
+                    mark_for_checks});
       });
 }
 

@@ -104,7 +104,7 @@ static enum status create_helpers(struct device *device) {
     TRY(pool_create(device->plugin, device->handle, kind, device->properties->memory_size,
                     &device->pools[kind]));
   TRY(services_create(device->plugin, device->handle, device->properties, settings()->heap_size,
-                         &device->services));
+                      &device->services));
   if (device->is_simulated && settings()->checks & CHECK_BOUNDS)
     services_watch_heap(device->services);
   return STATUS_OK;

@@ -87,7 +87,7 @@ void storage_destroy(const struct construct *construct, const struct map_item *i
   if (mapping->arena)
     arena_remove(mapping);
   else if (mapping->block &&
-           !sanitizer_release(construct->device, mapping->block, construct->location))
+           !sanitizer_release(construct->device, mapping->block, construct->site.location))
     device_release(construct->device, MEMORY_DEVICE, mapping->block);
   observe_operation_end(operation);
   mapping_destroy(mapping);
