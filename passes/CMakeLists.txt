@@ -8,6 +8,7 @@ set(pass_sources
   repair/communication.cpp
   repair/conditional_lastprivate.cpp repair/function_pointers.cpp repair/host_atomics.cpp repair/long_double.cpp
   repair/loop_steps.cpp repair/recursion.cpp repair/reductions.cpp repair/relocation.cpp repair/scan.cpp
+  repair/pointer_sections.cpp
   repair/shared_variables.cpp repair/simd_reduction.cpp repair/tail_calls.cpp
   repair/task_reduction_of_global.cpp
   repair/team_variables.cpp repair/teams_loop.cpp repair/vector_hints.cpp

@@ -53,10 +53,11 @@ static void start_compile(ModulePassManager &steps, OptimizationLevel level) {
   if (level != OptimizationLevel::O0)
     add(steps, {lower_flang_arrays});
   add(steps, {normalise_flang_code});
-  add(steps, {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
-              repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,
-              repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables,
-              repair_team_variables, repair_reduced_objects});
+  add(steps,
+      {repair_reduction_functions, join_kernels, repair_atomics, repair_scans,
+       repair_pointer_sections, repair_simd_reductions, repair_teams_loops,
+       repair_conditional_lastprivates, repair_captured_globals, repair_task_reductions_of_globals,
+       repair_shared_variables, repair_team_variables, repair_reduced_objects});
   if (level != OptimizationLevel::O0)
     add(steps, {lower_flang_kernels, lower_kernels});
   add(steps, {finish_flang_code});

@@ -11,6 +11,8 @@
 
 namespace ompwave {
 
+constexpr unsigned GLOBAL = 1;
+constexpr unsigned CONSTANT = 4;
 constexpr uint64_t SMALLEST_GUARD = 64;
 constexpr uint64_t LARGEST_GUARD = 1024;
 
@@ -27,11 +29,15 @@ static void mark_place_before(Instruction &instruction, StringRef section) {
   mark(*builder.CreateCall(nothing), section);
 }
 
+static bool is_chosen_from(const Instruction &load) {
+  return all_of(load.users(), IsaPred<SelectInst>);
+}
+
 // LLVM moves loads to where the program would not have run them: out of a branch, and then it takes
 // their type off, or before a choice between addresses.
 static bool may_be_speculative(const LoadInst &load) {
   return !load.getFunction()->hasOptNone() &&
-         (!load.hasMetadata(LLVMContext::MD_tbaa) || all_of(load.users(), IsaPred<SelectInst>)) &&
+         (!load.hasMetadata(LLVMContext::MD_tbaa) || is_chosen_from(load)) &&
          isDereferenceablePointer(load.getPointerOperand(), load.getType(), load.getDataLayout());
 }
 
@@ -51,6 +57,10 @@ static void mark_instructions(Function &function) {
       mark_place_before(each, "checks_atomics");
     } else if (isa<LoadInst>(each) && may_be_speculative(cast<LoadInst>(each))) {
       mark(each, "checks_guesses");
+      const Type *variable = getUnderlyingObject(each.getOperand(0))->getType();
+      if (any_of(each.users(), IsaPred<SelectInst>) &&
+          variable->getPointerAddressSpace() == LDS_ADDRESS_SPACE)
+        mark_place_before(each, "checks_guesses"); // loads that the back end merges lose theirs
     } else if (callee == "llvm.amdgcn.wave.barrier") {
       mark(each, "checks_meetings");
     } else if (callee == "llvm.amdgcn.s.barrier") { // the back end may drop it with its mark
@@ -60,8 +70,6 @@ static void mark_instructions(Function &function) {
 }
 
 static bool is_users_array(const GlobalVariable &global) {
-  constexpr unsigned GLOBAL = 1;
-  constexpr unsigned CONSTANT = 4;
   return global.hasInitializer() && global.getValueType()->isAggregateType() &&
          (global.getAddressSpace() == GLOBAL || global.getAddressSpace() == CONSTANT) &&
          !global.hasSection() && !global.hasPrivateLinkage() &&
@@ -94,8 +102,9 @@ void mark_for_checks(Module &module, ModuleAnalysisManager & /*analyses*/) {
     if (is_users_array(global))
       kept.push_back(add_guard(global));
   Constant *one = ConstantInt::get(Type::getInt8Ty(module.getContext()), 1);
-  auto *flag = new GlobalVariable(module, one->getType(), true, GlobalValue::PrivateLinkage, one,
-                                  "checks_marked_flag", nullptr, GlobalValue::NotThreadLocal, 1);
+  auto *flag =
+      new GlobalVariable(module, one->getType(), true, GlobalValue::PrivateLinkage, one,
+                         "checks_marked_flag", nullptr, GlobalValue::NotThreadLocal, GLOBAL);
   flag->setSection("checks_marked");
   kept.push_back(flag);
   appendToUsed(module, kept);

@@ -11,10 +11,10 @@ using Repair = void(Module &module, ModuleAnalysisManager &analyses);
 
 // On clang's own IR, in this order. The first makes it valid, and the last three get variables to
 // move from the others.
-Repair repair_reduction_functions, repair_atomics, repair_scans, repair_simd_reductions,
-    repair_teams_loops, repair_conditional_lastprivates, repair_captured_globals,
-    repair_task_reductions_of_globals, repair_shared_variables, repair_team_variables,
-    repair_reduced_objects;
+Repair repair_reduction_functions, repair_atomics, repair_scans, repair_pointer_sections,
+    repair_simd_reductions, repair_teams_loops, repair_conditional_lastprivates,
+    repair_captured_globals, repair_task_reductions_of_globals, repair_shared_variables,
+    repair_team_variables, repair_reduced_objects;
 
 // On what the lowerings have left. The link, which sees more, repeats the last three.
 Repair repair_reductions, repair_loop_steps, drop_vector_hints, repair_recursions,

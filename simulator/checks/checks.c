@@ -10,9 +10,10 @@
 
 #include <stdlib.h>
 
-static void step(isa_wave *wave) {
+static void step(isa_wave *wave, bool is_shuffle) {
   team_record *team = team_of(wave);
-  unsigned marks = marks_at(team->annotations, wave->instruction_pc);
+  unsigned marks =
+      marks_at(team->annotations, wave->instruction_pc) | (is_shuffle ? MARK_MEETING : 0);
   if ((marks & MARK_ATOMIC) && active_lanes(wave))
     record_of(wave)->next_is_atomic = true;
   if (!(marks & (MARK_MEETING | MARK_BARRIER)) || !(machine.checks & CHECK_RACES))
@@ -59,10 +60,10 @@ static void end_group(workgroup *group) {
   free(team);
 }
 
-// A compiler drops the barriers of a workgroup that has one wave, unless it does not optimise.
+// A compiler drops the barriers of a workgroup that has one wave, so there the marks stand for
+// them.
 static void reach_barrier(workgroup *group, wave *wave) {
-  const team_record *team = group->inspection;
-  if ((machine.checks & CHECK_RACES) && (group->wave_count > 1 || !team->annotations->is_marked))
+  if ((machine.checks & CHECK_RACES) && group->wave_count > 1)
     barriers_reach(&wave->isa);
 }
 

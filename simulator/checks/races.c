@@ -294,6 +294,7 @@ static void visit(current_access *current, cell *visited) {
     judge(current, visited->read, false);
   // What it stores is there already, so whoever reads it is ordered as before.
   if (kind == ISA_STORE && !current->stamp.is_atomic &&
+      visited->write.bytes == current->stamp.bytes &&
       visited->write.time > current->record->horizon &&
       relate(current, visited->write) != ORDERED) {
     visited->write.by_many |= relate(current, visited->write) == OTHER_LANE;

@@ -132,7 +132,7 @@ static unsigned gathered_lane(const isa_wave *wave, const instruction *self, uns
   }
 }
 
-static bool gather(isa_wave *wave, const instruction *self, isa_stop *stop) {
+bool isa_execute_gather(isa_wave *wave, const instruction *self, isa_stop *stop) {
   (void)stop;
   gather_kind kind = self->simple.code;
   unsigned rules = kind == PERMLANE64 ? READS_INACTIVE : ZERO_FILLS;
@@ -206,12 +206,12 @@ bool isa_decode_cross_lane(statement *s, instruction *out) {
       {"v_readlane_b32", isa_execute_read_lane, 2, 0},
       {"v_readfirstlane_b32", isa_execute_read_first_lane, 1, 0},
       {"v_writelane_b32", isa_execute_write_lane, 2, 0},
-      {"ds_bpermute_b32", gather, 2, BPERMUTE},
+      {"ds_bpermute_b32", isa_execute_gather, 2, BPERMUTE},
       {"ds_permute_b32", scatter, 2, 0},
-      {"ds_swizzle_b32", gather, 1, SWIZZLE},
-      {"v_permlane16_b32", gather, 3, PERMLANE16},
-      {"v_permlanex16_b32", gather, 3, PERMLANEX16},
-      {"v_permlane64_b32", gather, 1, PERMLANE64},
+      {"ds_swizzle_b32", isa_execute_gather, 1, SWIZZLE},
+      {"v_permlane16_b32", isa_execute_gather, 3, PERMLANE16},
+      {"v_permlanex16_b32", isa_execute_gather, 3, PERMLANEX16},
+      {"v_permlane64_b32", isa_execute_gather, 1, PERMLANE64},
   };
   for (size_t i = 0; i < COUNT_OF(table); i++) {
     if (!is(s->mnemonic, table[i].mnemonic))

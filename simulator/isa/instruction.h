@@ -212,7 +212,8 @@ executor isa_execute_global_to_lds, isa_execute_buffer_to_lds;
 
 // control.c, cross_lane.c
 executor isa_execute_branch_on_scc, isa_execute_branch_on_vcc;
-executor isa_execute_read_lane, isa_execute_read_first_lane, isa_execute_write_lane;
+executor isa_execute_read_lane, isa_execute_read_first_lane, isa_execute_write_lane,
+    isa_execute_gather;
 
 // conversion.c, matrix.c
 executor isa_execute_conversion, isa_execute_matrix;

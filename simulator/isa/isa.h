@@ -117,7 +117,7 @@ typedef struct {
 
 // In all three the wave's `instruction_pc` is that of the instruction, which has had no effect yet.
 typedef struct {
-  void (*step)(isa_wave *wave);
+  void (*step)(isa_wave *wave, bool is_shuffle);
   // The access may yet fault. Outside global memory its addresses are offsets, and it has no lowest
   // or highest. `undefined` comes filled for a store, and is to be filled for a load or an atomic.
   void (*access)(isa_wave *wave, isa_space space, const isa_access *access,

@@ -107,7 +107,7 @@ INLINE isa_stop run(isa_wave *wave, uint64_t budget, bool is_watched) {
       return (isa_stop){.reason = ISA_STOP_BAD_REGISTER};
     if (is_watched) {
       wave->instruction_pc = pc;
-      wave->watcher->step(wave);
+      wave->watcher->step(wave, next->execute == isa_execute_gather);
       if (wave->taint)
         isa_taint_step(wave, next);
     }

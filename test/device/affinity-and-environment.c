@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The affinity format routines and omp_display_env, on the device.
+// UNSUPPORTED: checked-heap
 // RUN: %compile && env LIBOMPTARGET_HEAP_SIZE=2M OMP_CANCELLATION=true %t 2>&1 | FileCheck %s
 // CHECK: team 1 of 2, level 1, thread 12 of 20
 // CHECK: OPENMP DISPLAY ENVIRONMENT BEGIN

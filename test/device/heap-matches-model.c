@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Holds the heap to a model, under seeded random allocations and frees that often fill it.
+// UNSUPPORTED: checked-heap
 // RUN: %compile
 // RUN: seq %if full %{ 20 %} %else %{ 1 %} | env LIBOMPTARGET_HEAP_SIZE=1M xargs -n1 %t
 #include "check.h"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Many waves allocate and free at once. None gets null, or a block that another has, while the heap
 // has room to spare; and a heap that they fill has been used to the last block.
+// UNSUPPORTED: checked-heap
 // RUN: %compile -DITERATIONS=%if simulator %{4096%} %else %{1048576%}
 // RUN: %t
 // RUN: env LIBOMPTARGET_HEAP_SIZE=256K %t fill

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Device code that ends the program says why, and where. What it printed before is not lost.
+// UNSUPPORTED: checked-heap
 // RUN: %compile
 // RUN: not %t assert 2>&1 | FileCheck %s --check-prefixes=CHECK,ASSERT
 // RUN: not %t all-assert 2>&1 | FileCheck %s --check-prefixes=CHECK,ALL

@@ -41,8 +41,8 @@ program synchronisation
   call expect(up == 2*n .and. sum(before) == n*(n - 1) .and. down == 0 .and. sum(after) == n*(n - 1)/2, &
               'atomic sums of reals')
 
-  count = 0; up = 0
-  !$omp target teams distribute parallel do map(count, up)
+  count = 0; up = 0; singles = 0
+  !$omp target teams distribute parallel do map(count, up, singles)
   do i = 1, n
     if (mod(i, 3) > 0) then
       !$omp critical
@@ -52,7 +52,7 @@ program synchronisation
       !$omp end critical(inner)
       !$omp end critical
     end if
-    if (count < 0) then
+    if (singles < 0) then
       !$omp critical
       error stop
       !$omp end critical
