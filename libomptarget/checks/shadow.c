@@ -4,12 +4,27 @@
 
 #include "support/host_memory.h"
 
+#include <malloc.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 enum { WORD = sizeof(uint64_t) };
+
+// The last buffer is kept: fresh pages would cost more than the comparison.
+static void *_Atomic spare_buffer;
+
+static char *take_buffer(size_t size) {
+  void *buffer = atomic_exchange(&spare_buffer, NULL);
+  if (buffer && malloc_usable_size(buffer) >= size)
+    return buffer;
+  free(buffer);
+  return checks_allocate(size);
+}
+
+static void give_buffer_back(char *buffer) { free(atomic_exchange(&spare_buffer, buffer)); }
 
 void shadow_create(struct mapping *mapping, struct history *history) {
   struct shadow *shadow = checks_allocate(sizeof *shadow + 2 * mapping->size);
@@ -59,7 +74,7 @@ static enum status read_device(const struct view *view, struct queue *queue) {
 enum status view_open(struct view *view, struct queue *queue, struct mapping *mapping,
                       struct range range) {
   size_t size = size_of(range);
-  char *bytes = checks_allocate(2 * size + 1);
+  char *bytes = take_buffer(2 * size + 1);
   *view = (struct view){mapping, range, bytes, bytes + size};
   enum status status = read_device(view, queue);
   if (status != STATUS_OK) {
@@ -73,7 +88,7 @@ enum status view_open(struct view *view, struct queue *queue, struct mapping *ma
 }
 
 void view_close(struct view *view) {
-  free(view->host);
+  give_buffer_back(view->host);
   view->host = view->device = NULL;
 }
 
@@ -150,9 +165,9 @@ bool view_is_cleared(const struct view *view, struct range range) {
 }
 
 bool shadow_differs_on_host(const struct mapping *mapping) {
-  char *bytes = checks_allocate(mapping->size);
+  char *bytes = take_buffer(mapping->size);
   bool differs = read_host_memory(bytes, mapping->host, mapping->size) &&
                  memcmp(bytes, mapping->shadow->host, mapping->size) != 0;
-  free(bytes);
+  give_buffer_back(bytes);
   return differs;
 }
