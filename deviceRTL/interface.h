@@ -1,6 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The entry points that clang calls. OpenMPOpt knows many by name and exact type, and silently
 // skips one whose type differs from that in LLVM's OMPKinds.def.
+//
+// Define a new one with EXTERN, take it off the exceptions of test/device/entry-points.test, and
+// test it at -O0 and -O2 with each clang. A kernel pays only for what it uses because the link
+// removes the rest. These rules keep that so; test/device/openmp-opt.c and bench/counts.py check
+// the result.
+//
+// - Team state is in separate LDS variables that take constants. OpenMPOpt forwards such stores,
+//   and then drops the variables and their barriers.
+// - A feature that changes other code sets a marker, read with MAY_BE_SET, which is a constant in a
+//   program without the feature. The passes give each kernel its own copy of each
+//   __ompwave_*_marker.
+// - An LDS variable that a kernel's start does not write is listed with workarounds/kept_lds.h.
+// - The library is built without -ffreestanding, whose attribute stops clang from inlining it.
 #ifndef OMPWAVE_INTERFACE_H
 #define OMPWAVE_INTERFACE_H
 

@@ -133,7 +133,7 @@ struct plugin {
   // be set up for it. `stack_size` is as in device_options.
   void (*expect_image)(struct image_bytes image, uint64_t stack_size);
   // Optional, and only after `discover`. Both do nothing unless the device is a simulator that
-  // checks the program: docs/simulator.md has the kinds of finding and the form of the shadow.
+  // checks the program: see findings.h and bounds.h in simulator/checks.
   void (*listen_to_checks)(finding_listener *listener);
   void (*watch_shadow)(uint64_t start, uint64_t bytes, uint64_t shadow);
 

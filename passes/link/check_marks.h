@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Leaves in an AMD image what the simulator's checks cannot read from its instructions. None of it
-// is executed. See docs/simulator.md.
+// is executed. See simulator/checks/annotations.h.
 #ifndef OMPWAVE_CHECK_MARKS_H
 #define OMPWAVE_CHECK_MARKS_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// What a code object may tell the checks beyond its instructions. See docs/simulator.md.
+// What a code object may tell the checks beyond its instructions.
 #ifndef SIMULATOR_ANNOTATIONS_H
 #define SIMULATOR_ANNOTATIONS_H
 

@@ -6,7 +6,7 @@
 #include "checks/team.h"
 
 typedef struct {
-  const char *kind; // its name in docs/simulator.md
+  const char *kind; // the words with which its report begins
   const isa_wave *wave;
   unsigned lane;
   site place; // if it has no PC: the wave's instruction, with all of its calls

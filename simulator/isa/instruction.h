@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// An instruction in decoded form, and the parts that execute one.
+// An instruction in decoded form, and the parts that execute one. When a wave first reaches one,
+// LLVM's disassembler makes text of it, which is parsed once into a structure that all threads
+// share.
+//
+// To add arithmetic, give its meaning a line in operations.def, and its mnemonic, less prefix and
+// types, a row in alu_table.c: that serves every encoding, type and generation. An atomic is a row
+// in memory_decode.c and an operation; a control instruction is a row and a function in control.c.
+// Then add a case to test/simulator/isa/Inputs: to idioms.c if C can select it, else to
+// modifiers.c.
 #ifndef SIMULATOR_ISA_INSTRUCTION_H
 #define SIMULATOR_ISA_INSTRUCTION_H
 

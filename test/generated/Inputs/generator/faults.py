@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""The tags of the shapes that are known to go wrong. See docs/openmp-support.md for the faults."""
+"""The tags of the shapes that are known to go wrong. See docs/limits.md for the faults.
+
+When a pass repairs one, move its tag to NEEDS_THE_PASSES; when the library does, delete it.
+"""
 
 # Compiler faults that the passes repair. A plain configuration leaves these kernels out.
 NEEDS_THE_PASSES = {
