@@ -152,7 +152,12 @@ static void announce_library(const struct library *library, void *unused) {
   }
 }
 
-void announce_images(void) { each_library(announce_library, NULL); }
+// A program that loads the runtime only with a module, as Python does, is likely to load more. What
+// a plugin fixed for the first could then make those fail.
+void announce_images(void) {
+  if (dlsym(dlopen(NULL, RTLD_LAZY), "__tgt_register_lib"))
+    each_library(announce_library, NULL);
+}
 
 struct score {
   const struct device *device;

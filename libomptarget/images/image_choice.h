@@ -11,7 +11,7 @@
 enum status choose_image(const struct library *library, const struct device *device,
                          struct image_bytes *bytes);
 
-// Tells the plugins of the images that are registered so far.
+// Tells the plugins of the images that are registered so far, unless others are likely to follow.
 void announce_images(void);
 
 // The first of the devices that can run the most of the registered libraries.

@@ -95,7 +95,6 @@ enum status amdgpu_open_device(int index, const struct device_options *options,
   struct plugin_device *opened = &devices[index];
   opened->gpu = &agents.gpus[index];
   opened->options = *options;
-  opened->keeps_scratch_on_one_queue = scratch_fits_one_queue_only(&opened->gpu->properties);
   TRY(check_stack_size(opened));
   TRY(hardware_queues_open(&opened->hardware, opened->gpu, on_queue_error, opened));
   is_open[index] = true;

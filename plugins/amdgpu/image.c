@@ -6,6 +6,7 @@
 #include "common/driver.h"
 #include "dispatch.h"
 #include "register_budget.h"
+#include "scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,11 +102,21 @@ static enum status load_code_object(struct plugin_image *image, struct image_byt
   return rocr_check(answer, "hsa_executable_load_agent_code_object");
 }
 
+static void plan_scratch(const struct plugin_image *image) {
+  struct plugin_device *device = image->device;
+  uint64_t most = 0;
+  for (size_t i = 0; i < image->object.kernel_count; i++)
+    most = MAX(most, scratch_for(&image->object.kernels[i].resources, device->options.stack_size));
+  if (scratch_fits_one_queue_only(&device->gpu->properties, most))
+    device->keeps_scratch_on_one_queue = true;
+}
+
 static enum status load(struct plugin_image *image, struct image_bytes bytes) {
   TRY(code_object_open(&image->object, bytes));
   TRY(follow_calls(&image->object));
   TRY(load_code_object(image, bytes));
   TRY(HSA(executable_freeze, image->executable, NULL));
+  plan_scratch(image);
   return resolve_kernels(image);
 }
 

@@ -11,7 +11,7 @@ struct plugin_device {
   const struct gpu *gpu;
   struct device_options options;
   struct hardware_queues hardware;
-  bool keeps_scratch_on_one_queue;
+  _Atomic bool keeps_scratch_on_one_queue; // set as images are loaded
 };
 
 struct plugin_kernel {

@@ -105,12 +105,16 @@ static enum status open_installed(void *loaded, void **library) {
 
 // ROCr reads its settings here, and no child process should inherit this one.
 static enum status start(bool is_ours_alone) {
-  bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !getenv(KEEP_SCRATCH) &&
+  const char *chosen = getenv(KEEP_SCRATCH);
+  note_scratch_keeping(chosen && strcmp(chosen, "1") == 0 ? SCRATCH_KEPT_BY_USER
+                                                          : SCRATCH_NOT_KEPT);
+  bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !chosen &&
                        !getenv("HSA_SCRATCH_SINGLE_LIMIT") && setenv(KEEP_SCRATCH, "1", 1) == 0;
   hsa_status_t status = UNSEEN(hsa.init());
-  if (keeps_scratch)
+  if (keeps_scratch) {
     unsetenv(KEEP_SCRATCH);
-  note_whether_scratch_is_kept(keeps_scratch);
+    note_scratch_keeping(SCRATCH_KEPT_BY_DEFAULT);
+  }
   return rocr_check(status, "hsa_init");
 }
 

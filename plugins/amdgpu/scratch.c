@@ -17,7 +17,8 @@
 enum { SCRATCH_ALIGNMENT = 16, WAVES_PER_UNIT = 32, ENGINES_PER_DIE = 8 };
 
 static uint64_t most_per_thread;
-static bool any_pays, any_is_too_large, is_kept;
+static bool any_pays, any_is_too_large;
+static enum scratch_keeping keeping;
 
 // A dynamic stack comes on top of the frames that the compiler could count.
 uint64_t scratch_for(const struct kernel_resources *resources, uint64_t stack_size) {
@@ -51,18 +52,19 @@ void amdgpu_expect_image(struct image_bytes image, uint64_t stack_size) {
 }
 
 bool scratch_should_be_kept(void) { return any_pays && !any_is_too_large; }
-void note_whether_scratch_is_kept(bool kept) { is_kept = kept; }
-bool scratch_is_kept(void) { return is_kept; }
-
-static uint64_t kept_on_a_die(const struct device_properties *device) {
-  return is_kept ? bytes_on_a_die(device->target, device->compute_units, most_per_thread) : 0;
-}
+void note_scratch_keeping(enum scratch_keeping how) { keeping = how; }
+bool scratch_is_kept(void) { return keeping != SCRATCH_NOT_KEPT; }
 
 bool kept_scratch_fits(const struct device_properties *device) {
-  return kept_on_a_die(device) <= APERTURE_BYTES - SINGLE_USE_BYTES;
+  return keeping != SCRATCH_KEPT_BY_DEFAULT ||
+         bytes_on_a_die(device->target, device->compute_units, most_per_thread) <=
+             APERTURE_BYTES - SINGLE_USE_BYTES;
 }
 
 // Four blocks of an eighth each always find room, however they lie.
-bool scratch_fits_one_queue_only(const struct device_properties *device) {
-  return kept_on_a_die(device) > APERTURE_BYTES / 8;
+bool scratch_fits_one_queue_only(const struct device_properties *device,
+                                 uint64_t bytes_per_thread) {
+  return scratch_is_kept() &&
+         bytes_on_a_die(device->target, device->compute_units,
+                        MAX(bytes_per_thread, most_per_thread)) > APERTURE_BYTES / 8;
 }

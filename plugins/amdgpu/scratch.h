@@ -17,11 +17,13 @@ void amdgpu_expect_image(struct image_bytes image, uint64_t stack_size);
 
 // Whether the expected images would gain from kept scratch. It is then kept, if ROCr can be told.
 bool scratch_should_be_kept(void);
-void note_whether_scratch_is_kept(bool kept);
+enum scratch_keeping { SCRATCH_NOT_KEPT, SCRATCH_KEPT_BY_DEFAULT, SCRATCH_KEPT_BY_USER };
+void note_scratch_keeping(enum scratch_keeping how);
 // That was judged by the usual size of each chip. Whether it holds for this device:
 bool kept_scratch_fits(const struct device_properties *device);
 bool scratch_is_kept(void);
-// Whether what is kept is so large that only one hardware queue of the device can have any.
-bool scratch_fits_one_queue_only(const struct device_properties *device);
+// Whether what is kept, for this kernel or an expected one, is so large that only one hardware
+// queue of the device can have any.
+bool scratch_fits_one_queue_only(const struct device_properties *device, uint64_t bytes_per_thread);
 
 #endif
