@@ -66,6 +66,13 @@ static void update(struct cells *c) {
   }
 }
 
+// The passes leave an atomic of the device's scope alone, so the memory itself must allow it.
+static void update_as_written(struct cells *c) {
+#pragma omp target
+  __scoped_atomic_fetch_or(&c->any, 0x100, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  EXPECT_EQ(c->any, 0x1ff);
+}
+
 int main(int argc, char **argv) {
   const char *kind = argv[argc - 1];
   struct cells *c = !strcmp(kind, "allocated") ? omp_target_alloc(sizeof *c, 0)
@@ -79,5 +86,7 @@ int main(int argc, char **argv) {
   EXPECT(c->bins[1] == (double)N / BINS && c->counts[1] == 0xf9);
   if (!strcmp(kind, "host"))
     free(c);
+  else
+    update_as_written(c);
   return finish_on_device();
 }

@@ -38,6 +38,17 @@ int main(void) {
 #pragma omp target enter data map(to : other, second)
 
   *state = 0;
+  int result = 0;
+#pragma omp target nowait map(from : result) is_device_ptr(state)
+  {
+    run_until_told(state);
+    result = 1;
+  }
+  copy_meanwhile(state, buffer, device);
+#pragma omp taskwait
+  EXPECT_EQ(result, 1);
+
+  *state = 0;
 #pragma omp target nowait map(from : first) map(always, from : second) is_device_ptr(state)
   {
     run_until_told(state);

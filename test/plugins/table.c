@@ -8,6 +8,7 @@
 // RUN: %cc %s %objects(ompwave_plugins) -lelf -o table
 // RUN: ln -s %lib/ompwave ompwave
 // RUN: %if simulator %{ env OMPWAVE_SIM=%arch,%arch %} ./table image
+// RUN: %if simulator && amdgpu && wave64 %{ env HSA_XNACK=1 OMPWAVE_SIM=%arch,%arch ./table image %}
 // SWEEP: arch, clang
 #include "amdgpu/table.h"
 #include "Inputs/files.h"
@@ -257,6 +258,40 @@ static void foreign_packets(void) {
   plugin->destroy_queue(lent);
 }
 
+// Copies of both directions wait behind a kernel, which ends only once others have been made.
+static void copies_pass_held_ones(void) {
+  uint64_t *flags = allocate(MEMORY_COHERENT, 2 * sizeof *flags);
+  uint64_t *seen = allocate(MEMORY_PINNED, 2 * sizeof *seen), *from = new_cell(), *to = new_cell();
+  flags[1] = 0;
+  run(queue, "step", from, 4);
+  MUST(plugin->wait_queue(queue));
+  struct plugin_queue *held = new_queue();
+  run(held, "raise_then_await", &flags[0], (uint64_t)&flags[1]);
+  MUST(plugin->copy_to_host(held, seen, from, sizeof *seen, NULL));
+  MUST(plugin->copy_to_device(held, to, seen, sizeof *seen, NULL));
+  run(held, "step", to, 1);
+  MUST(plugin->copy_to_host(held, &seen[1], to, sizeof *seen, NULL));
+  EXPECT_EQ(fetch(new_cell()), 0);
+  __atomic_store_n(&flags[1], 1, __ATOMIC_SEQ_CST);
+  plugin->destroy_queue(held);
+  EXPECT_EQ(seen[1], 13);
+}
+
+// With XNACK it lies on the GPU, and the host can use it all the same.
+static void managed_memory(void) {
+  uint64_t *cell = allocate(MEMORY_MANAGED, sizeof *cell);
+  hsa_amd_pointer_info_t info = {.size = sizeof info};
+  hsa_device_type_t owner = HSA_DEVICE_TYPE_DSP;
+  MUST(HSA(amd_pointer_info, cell, &info, NULL, NULL, NULL));
+  MUST(HSA(agent_get_info, info.agentOwner, HSA_AGENT_INFO_DEVICE, &owner));
+  if (getenv("OMPWAVE_SIM")) // a real GPU's memory may be out of the host's reach
+    EXPECT_EQ(owner == HSA_DEVICE_TYPE_GPU, plugin->properties(0)->reaches_host_memory);
+  *cell = 2;
+  run(queue, "step", cell, 1);
+  MUST(plugin->wait_queue(queue));
+  EXPECT_EQ(*cell, 7);
+}
+
 static void too_few_arguments(void) {
   struct launch launch = one_thread("step", 1, (uint64_t[]){0});
   EXPECT(plugin->launch(queue, &launch, NULL) != STATUS_OK);
@@ -304,6 +339,8 @@ int main(int argc, char **argv) {
   pinning_and_times();
   if (plugin == &amdgpu_plugin) {
     foreign_packets();
+    copies_pass_held_ones();
+    managed_memory();
     too_few_arguments();
   }
   copy_through(device);
