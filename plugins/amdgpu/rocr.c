@@ -46,7 +46,8 @@ static bool has_rocr(const char *prefix) {
 
 static const char *file_of(void *library) {
   struct link_map *object = NULL;
-  return dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) ? ROCR_LIBRARY : object->l_name;
+  return library && !dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) ? object->l_name
+                                                                       : ROCR_LIBRARY;
 }
 
 static enum status open_simulator(const char *part, void **library) {
@@ -175,14 +176,14 @@ hsa_status_t show_allocations(hsa_status_t status) {
 }
 
 void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address)) {
-  __typeof__(simulator_listen_to_checks) *listen =
+  __typeof__(&simulator_listen_to_checks) listen =
       simulator ? dlsym(simulator, "simulator_listen") : NULL;
   if (listen)
     listen(listener);
 }
 
 void simulator_watch_heap(uint64_t start, uint64_t bytes, uint64_t shadow) {
-  __typeof__(simulator_watch_heap) *watch =
+  __typeof__(&simulator_watch_heap) watch =
       simulator ? dlsym(simulator, "simulator_watch_shadow") : NULL;
   if (watch)
     watch(start, bytes, shadow);
