@@ -46,7 +46,8 @@ static bool has_rocr(const char *prefix) {
 
 static const char *file_of(void *library) {
   struct link_map *object = NULL;
-  return dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) ? ROCR_LIBRARY : object->l_name;
+  return library && !dlinfo(library, RTLD_DI_LINKMAP, (void *)&object) ? object->l_name
+                                                                       : ROCR_LIBRARY;
 }
 
 static enum status open_simulator(const char *part, void **library) {
@@ -105,12 +106,16 @@ static enum status open_installed(void *loaded, void **library) {
 
 // ROCr reads its settings here, and no child process should inherit this one.
 static enum status start(bool is_ours_alone) {
-  bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !getenv(KEEP_SCRATCH) &&
+  const char *chosen = getenv(KEEP_SCRATCH);
+  note_scratch_keeping(chosen && strcmp(chosen, "1") == 0 ? SCRATCH_KEPT_BY_USER
+                                                          : SCRATCH_NOT_KEPT);
+  bool keeps_scratch = is_ours_alone && scratch_should_be_kept() && !chosen &&
                        !getenv("HSA_SCRATCH_SINGLE_LIMIT") && setenv(KEEP_SCRATCH, "1", 1) == 0;
   hsa_status_t status = UNSEEN(hsa.init());
-  if (keeps_scratch)
+  if (keeps_scratch) {
     unsetenv(KEEP_SCRATCH);
-  note_whether_scratch_is_kept(keeps_scratch);
+    note_scratch_keeping(SCRATCH_KEPT_BY_DEFAULT);
+  }
   return rocr_check(status, "hsa_init");
 }
 
@@ -171,14 +176,14 @@ hsa_status_t show_allocations(hsa_status_t status) {
 }
 
 void simulator_listen_to_checks(void (*listener)(const char *kind, uint64_t address)) {
-  __typeof__(simulator_listen_to_checks) *listen =
+  __typeof__(&simulator_listen_to_checks) listen =
       simulator ? dlsym(simulator, "simulator_listen") : NULL;
   if (listen)
     listen(listener);
 }
 
 void simulator_watch_heap(uint64_t start, uint64_t bytes, uint64_t shadow) {
-  __typeof__(simulator_watch_heap) *watch =
+  __typeof__(&simulator_watch_heap) watch =
       simulator ? dlsym(simulator, "simulator_watch_shadow") : NULL;
   if (watch)
     watch(start, bytes, shadow);
