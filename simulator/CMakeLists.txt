@@ -8,7 +8,7 @@ add_compile_options(-fno-sanitize=thread)
 add_subdirectory(isa)
 
 add_library(sim_gpu OBJECT
-  checks/annotations.c checks/barriers.c checks/bounds.c checks/checks.c checks/findings.c
+  checks/annotations.c checks/barriers.c checks/bounds.c checks/checks.c checks/findings.c checks/heaps.c
   checks/races.c checks/uninitialised.c
   gpu/access.c gpu/backtrace.c gpu/code_object.c gpu/copy.c gpu/dispatch.c gpu/front_end.c
   gpu/inspector.c

@@ -45,7 +45,8 @@ static void describe_if_there(struct mapping *mapping, void *context) {
   struct search *search = context;
   size_t offset = search->address - (uintptr_t)mapping->device;
   if (offset < mapping->size)
-    snprintf(search->text, sizeof search->text, "it is %zu bytes into %s", offset,
+    snprintf(search->text, sizeof search->text, "it is %zu bytes into %s%s", offset,
+             variable_location(mapping->name).name_length ? "" : "a mapped variable of ",
              describe_variable(mapping->name, mapping->host, mapping->size).text);
 }
 

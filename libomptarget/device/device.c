@@ -105,7 +105,7 @@ static enum status create_helpers(struct device *device) {
                     &device->pools[kind]));
   TRY(services_create(device->plugin, device->handle, device->properties, settings()->heap_size,
                       &device->services));
-  if (device->is_simulated && settings()->checks & CHECK_BOUNDS)
+  if (device->is_simulated && settings()->checks & (CHECK_BOUNDS | CHECK_UNINITIALISED))
     services_watch_heap(device->services);
   return STATUS_OK;
 }

@@ -15,7 +15,7 @@ enum status services_create(const struct plugin *plugin, struct plugin_device *d
                             const struct device_properties *properties, uint64_t heap_size,
                             struct services **services);
 
-// Before the first image: the heap is to be checked, and a simulator to judge accesses by its
+// Before the first image: the heap is to be checked, and a simulator to follow its blocks by the
 // shadow.
 void services_watch_heap(struct services *services);
 

@@ -2,6 +2,7 @@
 // Reads the marks, which are sections in the form of LLVM's !pcsections, and the variables.
 #include "checks/annotations.h"
 
+#include <elfutils/libdw.h>
 #include <gelf.h>
 #include <stdlib.h>
 
@@ -37,6 +38,22 @@ static void read_marks(const code_object *object, annotations *known) {
       }
     }
   }
+}
+
+static void mark_sources(const code_object *object, annotations *known) {
+  Dwarf *dwarf = object->elf ? dwarf_begin_elf(object->elf, DWARF_C_READ, NULL) : NULL;
+  Dwarf_Die unit;
+  for (Dwarf_CU *each = NULL;
+       dwarf && !dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL);) {
+    Dwarf_Addr base;
+    Dwarf_Addr start;
+    Dwarf_Addr end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(&unit, next, &base, &start, &end)) > 0;)
+      for (uint64_t offset = object->base + start - known->text_start;
+           start < end && offset < known->text_bytes; start += 4, offset += 4)
+        known->marks[offset / 4] |= MARK_SOURCE;
+  }
+  dwarf_end(dwarf);
 }
 
 typedef struct {
@@ -76,6 +93,7 @@ const annotations *annotations_of(code_object *object) {
   code_object_visit_symbols(object, SHT_SYMTAB, collect, &found);
   qsort(known->variables, found.count, sizeof(variable), compare_variables);
   read_marks(object, known);
+  mark_sources(object, known);
   return object->inspection = known;
 }
 

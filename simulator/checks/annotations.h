@@ -10,6 +10,7 @@ enum {
   MARK_MEETING = 2, // the wave's lanes synchronise before this instruction
   MARK_BARRIER = 4, // and that is a barrier of the workgroup, which may have no instruction
   MARK_GUESS = 8,   // the compiler may have added this load, whose value then goes unused
+  MARK_SOURCE = 16, // it was compiled with a line table
 };
 
 typedef struct {

@@ -3,27 +3,11 @@
 #include "checks/bounds.h"
 
 #include "checks/findings.h"
-#include "memory/zones.h"
+#include "checks/heaps.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 
-enum { GRANULE = 8, FREED = 0xfd, FARTHEST_BLOCK = 1 << 20 };
-
-typedef struct heap {
-  uint64_t start, bytes;
-  const uint8_t *shadow;
-  const struct heap *next;
-} heap;
-
-static const heap *_Atomic heaps; // newest first, and never freed
-
-void simulator_watch_shadow(uint64_t start, uint64_t bytes, uint64_t shadow) {
-  heap *added = allocate(sizeof *added);
-  *added = (heap){start, bytes, zone_storage(shadow), heaps};
-  while (!atomic_compare_exchange_weak(&heaps, &added->next, added))
-    continue;
-}
+enum { FARTHEST_BLOCK = 1 << 20 };
 
 static const char *verb_of(const isa_access *access) {
   return access->kind == ISA_LOAD ? "read" : "write";
@@ -45,7 +29,7 @@ static uint64_t run_length(const heap *in, uint64_t offset, int step) {
 static void report_in_heap(finding found, const isa_access *access, const heap *in,
                            uint64_t offset) {
   found.kind = in->shadow[offset / GRANULE] == FREED ? "use after free" : "heap overrun";
-  if (finding_is_known(found.kind, found.wave->instruction_pc, 0))
+  if (finding_is_known(found.kind, programs_pc(found.wave, site_of(found.wave)), 0))
     return;
   if (*found.kind == 'u') {
     finding_report(&found, "%s of %u bytes at %#" PRIx64 ", in a block of the heap that was freed",
@@ -70,7 +54,7 @@ static void report_in_heap(finding found, const isa_access *access, const heap *
 static void report_in_guard(finding found, const isa_access *access, const variable *guard,
                             uint64_t address) {
   found.kind = "global overrun";
-  if (finding_is_known(found.kind, found.wave->instruction_pc, 0))
+  if (finding_is_known(found.kind, programs_pc(found.wave, site_of(found.wave)), 0))
     return;
   const annotations *known = team_of(found.wave)->annotations;
   const variable *previous = guard > known->variables && guard[-1].name ? guard - 1 : guard;
@@ -103,9 +87,7 @@ static bool allow_byte(const isa_wave *wave, const isa_access *access, unsigned 
 
 bool bounds_allow(const isa_wave *wave, const isa_access *access) {
   const code_object *object = team_of(wave)->group->launch->kernel->object;
-  const heap *in = heaps;
-  while (in && (access->highest < in->start || access->lowest >= in->start + in->bytes))
-    in = in->next;
+  const heap *in = heap_among(access->lowest, access->highest);
   if (!in && (access->highest < object->base || access->lowest >= object->base + object->bytes))
     return true;
   bool allowed = true;

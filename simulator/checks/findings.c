@@ -2,6 +2,7 @@
 // The words of the findings, and the memory of those that have been made.
 #include "checks/findings.h"
 
+#include "checks/heaps.h"
 #include "gpu/backtrace.h"
 
 #include <inttypes.h>
@@ -29,9 +30,24 @@ __attribute__((destructor)) static void fail_process(void) {
   }
 }
 
+static bool has_source(const isa_wave *wave, uint64_t pc) {
+  return marks_at(team_of(wave)->annotations, pc) & MARK_SOURCE;
+}
+
 site site_of(const isa_wave *wave) {
-  return (site){wave->instruction_pc,
-                wave->call_depth ? wave->callers[frame_index(wave, 1)] - CALL_BYTES : 0};
+  site found = {wave->instruction_pc, 0};
+  for (unsigned up = 1; up <= MIN(wave->call_depth, COUNT_OF(wave->callers)); up++) {
+    uint64_t call = wave->callers[frame_index(wave, up)] - CALL_BYTES;
+    if (has_source(wave, call))
+      return (site){found.pc, call};
+    if (up == 1)
+      found.caller = call;
+  }
+  return found;
+}
+
+uint64_t programs_pc(const isa_wave *wave, site place) {
+  return has_source(wave, place.pc) || !has_source(wave, place.caller) ? place.pc : place.caller;
 }
 
 static int compare_instructions(const void *a, const void *b) {
@@ -99,6 +115,8 @@ static void write_address(FILE *out, const finding *found) {
             found->address);
   else if (found->space == ISA_SCRATCH)
     fputs("simulator:   it is a variable on the thread's stack\n", out);
+  else if (heap_among(found->address, found->address))
+    fputs("simulator:   it is in a block of the heap\n", out);
   else if (global && global->name && found->address < global->end)
     fprintf(out, "simulator:   it is %" PRIu64 " bytes into the global variable %s\n",
             found->address - global->start, global->name);

@@ -18,6 +18,8 @@ typedef struct {
 } finding;
 
 site site_of(const isa_wave *wave);
+// For an instruction in a library, such as memcpy's, the program's call.
+uint64_t programs_pc(const isa_wave *wave, site place);
 // Whether a finding of that kind has been made at those instructions. It costs little.
 bool finding_is_known(const char *kind, uint64_t pc, uint64_t other_pc);
 PRINTF_LIKE(2) void finding_report(const finding *found, const char *format, ...);

@@ -9,6 +9,7 @@
 
 #include "checks/findings.h"
 #include "memory/regions.h"
+#include "memory/zones.h"
 
 #include <inttypes.h>
 #include <search.h>
@@ -243,7 +244,8 @@ static void judge(const current_access *current, past_access past, bool past_wri
                                       "race between kernels"};
   relation between = past.bytes & current->stamp.bytes ? relate(current, past) : ORDERED;
   if (between == ORDERED || is_harmless(current, past, past_writes) ||
-      finding_is_known(kinds[0], current->wave->instruction_pc, sites[past.site].pc))
+      finding_is_known(kinds[0], programs_pc(current->wave, site_of(current->wave)),
+                       programs_pc(current->wave, sites[past.site])))
     return;
   uint32_t runner = runners[past.time - quiet_time];
   struct past_team team = teams[runner >> WAVE_BITS];
@@ -281,6 +283,21 @@ static void note_read(const current_access *current, past_access *read) {
     read->by_many = true;
 }
 
+// As `x = min(x, y)` mostly does. No reader can tell whether it came before or after. Every update
+// comes here, so device memory is read directly: the earlier read shows that it is there.
+static bool stores_back(const current_access *current, past_access read) {
+  const isa_access *access = current->access;
+  if (current->space != ISA_GLOBAL || access->kind != ISA_STORE || current->stamp.is_atomic ||
+      read.time <= current->record->horizon)
+    return false;
+  uint64_t address = access->address[current->stamp.lane];
+  if (zone_of(address) != ZONE_HIDDEN || current->stamp.bytes != WHOLE_DWORD)
+    return store_changes_nothing(current, (past_access){0});
+  uint8_t after[MAX_ACCESS_BYTES];
+  isa_access_perform_lane(access, current->stamp.lane, after);
+  return !memcmp(zone_storage(address + current->offset), after + current->offset, 4);
+}
+
 static void visit(current_access *current, cell *visited) {
   isa_access_kind kind = current->access->kind;
   current->seen = MAX(current->seen, visited->write.time);
@@ -290,6 +307,8 @@ static void visit(current_access *current, cell *visited) {
     note_read(current, &visited->read);
     return;
   }
+  if (stores_back(current, visited->read))
+    return;
   if (visited->read.time > current->record->horizon)
     judge(current, visited->read, false);
   // What it stores is there already, so whoever reads it is ordered as before.

@@ -10,7 +10,7 @@
   for (uint64_t rest_ = (lanes), lane; rest_ && ((lane) = __builtin_ctzll(rest_), true);           \
        rest_ &= rest_ - 1)
 
-// An instruction, and the call that led to its function.
+// An instruction, and the innermost call on the way to it that has a source line, if any has.
 typedef struct {
   uint64_t pc, caller;
 } site;

@@ -3,6 +3,7 @@
 #include "checks/uninitialised.h"
 
 #include "checks/findings.h"
+#include "checks/heaps.h"
 #include "memory/written.h"
 
 // Null where memory is not followed. On the stack, the states of the lanes are interleaved.
@@ -37,8 +38,20 @@ void uninitialised_report(isa_wave *wave, isa_use use, unsigned lane, isa_origin
                    "a value that was never written or copied in %s", uses[use]);
 }
 
+// A shadow is written where a block is allocated or freed, and then its old contents are void.
+static void forget_blocks(const isa_access *access) {
+  const heap *of = heap_with_shadow_among(access->lowest, access->highest);
+  FOR_EACH_LANE(lane, of ? access->lanes : 0) {
+    uint64_t granule = access->address[lane] - of->shadow_address;
+    if (granule < of->bytes / GRANULE)
+      written_forget(of->start + granule * GRANULE, (uint64_t)access->bytes * GRANULE);
+  }
+}
+
 void uninitialised_follow(isa_wave *wave, isa_space space, const isa_access *access,
                           isa_undefined *undefined) {
+  if (space == ISA_GLOBAL && access->kind != ISA_LOAD)
+    forget_blocks(access);
   size_t stride = space == ISA_SCRATCH ? wave->lane_count : 1;
   wave_record *record = record_of(wave);
   bool any = false;
@@ -54,10 +67,10 @@ void uninitialised_follow(isa_wave *wave, isa_space space, const isa_access *acc
           record->last_stacked = undefined->origin;
       } else if (*state != WRITTEN && is_aligned) {
         if (!any)
-          undefined->origin =
-              space == ISA_SCRATCH && *state == HOLDS_COPY_OF_UNWRITTEN
-                  ? record->last_stacked
-                  : (isa_origin){wave->instruction_pc, address + 4 * (uint64_t)i, space};
+          undefined->origin = space == ISA_SCRATCH && *state == HOLDS_COPY_OF_UNWRITTEN
+                                  ? record->last_stacked
+                                  : (isa_origin){programs_pc(wave, site_of(wave)),
+                                                 address + 4 * (uint64_t)i, space};
         any = true;
         undefined->lanes[i] |= UINT64_C(1) << lane;
         if (access->kind == ISA_ATOMIC)

@@ -17,6 +17,9 @@ double table[16];
 const short weights[5] = {1, 4, 6, 4, 1};
 struct particle particles[3];
 char *kept;
+
+// Like a library's function: each call is a place of its own, although one instruction serves all.
+__attribute__((noinline, nodebug)) static void poke(char *byte) { *byte = 1; }
 #pragma omp end declare target
 
 static int overrun_globals(int n) {
@@ -55,6 +58,15 @@ static int misuse_the_heap(int n) {
   memset(kept, 0, n + 9);
   // CHECK: heap overrun: write
   // CHECK: {{at|from}} {{.*}}bounds.c:[[@LINE-2]]:
+#pragma omp target
+  {
+    poke(kept + n + 5);
+    // CHECK: heap overrun: write
+    // CHECK: from {{.*}}bounds.c:[[@LINE-2]]:
+    poke(kept + n + 6);
+    // CHECK: heap overrun: write
+    // CHECK: from {{.*}}bounds.c:[[@LINE-2]]:
+  }
 #pragma omp target map(sum)
   {
     const volatile char *before = kept;
@@ -76,5 +88,5 @@ static int misuse_the_heap(int n) {
 int main(int argc, char **argv) {
   overrun_globals(15 + argc);
   misuse_the_heap(15 + argc);
-  // CHECK: OMPWAVE_CHECK found 8 mistakes in kernels
+  // CHECK: OMPWAVE_CHECK found 10 mistakes in kernels
 }

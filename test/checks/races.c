@@ -108,6 +108,20 @@ static void barrier_in_a_branch(int *out) {
   }
 }
 
+// The pivot's row and column are stored again with the values that they have.
+static void shortest_paths_are_no_mistake(void) {
+  int length[16][16];
+  for (int i = 0; i < 16 * 16; i++)
+    length[i / 16][i % 16] = i % 17 ? i * 37 % 100 + 1 : 0;
+  for (int k = 0; k < 3; k++)
+#pragma omp target teams distribute parallel for collapse(2)
+    for (int i = 0; i < 16; i++)
+      for (int j = 0; j < 16; j++) {
+        int through = length[i][k] + length[k][j];
+        length[i][j] = through < length[i][j] ? through : length[i][j];
+      }
+}
+
 int main(void) {
   int in[N], out[N] = {0};
   for (int i = 0; i < N; i++)
@@ -119,5 +133,6 @@ int main(void) {
   atomic_on_one_side(out);
   loop_with_nowait(out);
   barrier_in_a_branch(out);
+  shortest_paths_are_no_mistake();
   // CHECK: OMPWAVE_CHECK found 7 mistakes in kernels
 }

@@ -4,7 +4,7 @@
 // REQUIRES: simulator
 // SWEEP: wave
 // RUN: %compile -g
-// RUN: env OMPWAVE_CHECK=uninitialised not %t 2>&1 | FileCheck %s
+// RUN: env OMPWAVE_CHECK=uninitialised LIBOMPTARGET_HEAP_SIZE=256k not %t 2>&1 | FileCheck %s
 // FULL-SWEEP: arch, clang
 #include <omp.h>
 #include <stdlib.h>
@@ -105,6 +105,20 @@ static void copied_by_an_earlier_region(int *out) {
   }
 }
 
+static void block_used_before(int *out, int n) {
+#pragma omp target map(out[ : N])
+  for (int round = 0; round < 2 * n; round++) {
+    volatile int *block = malloc(1 << 16);
+    if (round < 2 * n - 1)
+      block[n] = round;
+    out[0] += block[n];
+    // CHECK: copied in goes into a result
+    // CHECK: at {{.*}}uninitialised.c:[[@LINE-2]]:
+    // CHECK: it is in a block of the heap
+    free((void *)block);
+  }
+}
+
 static void padding_is_no_mistake(void) {
   struct padded made[N], kept[N];
 #pragma omp target parallel for map(alloc : made) map(from : kept)
@@ -124,6 +138,7 @@ int main(int argc, char **argv) {
   array_on_the_stack(out, 50 + argc);
   counter_not_cleared();
   copied_by_an_earlier_region(out);
+  block_used_before(out, 30 + argc);
   padding_is_no_mistake();
-  // CHECK: OMPWAVE_CHECK found 7 mistakes in kernels
+  // CHECK: OMPWAVE_CHECK found 8 mistakes in kernels
 }

@@ -34,7 +34,7 @@ def features(plan: Plan, variant: Variant) -> set[str]:
         names.add("full")
     if plan.options.seeds:
         names.add("stale-cache")
-    if re.search("bounds|all", os.environ.get("OMPWAVE_CHECK", ""), re.IGNORECASE):
+    if re.search("bounds|uninit|all", os.environ.get("OMPWAVE_CHECK", ""), re.IGNORECASE):
         names.add("checked-heap")
     if shutil.which("gdb"):
         names.add("gdb")
