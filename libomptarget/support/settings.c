@@ -95,9 +95,9 @@ static uint32_t read_helper_threads(void) {
 static void read_checks(void) {
   static const char separators[] = ", \t\n\v\f\r";
   static const char *const words[] = {"all",  "races", "uninitialised", "uninitialized", "bounds",
-                                      "maps", NULL};
-  static const uint32_t meanings[] = {UINT32_MAX,          CHECK_RACES,  CHECK_UNINITIALISED,
-                                      CHECK_UNINITIALISED, CHECK_BOUNDS, CHECK_MAPS};
+                                      "maps", "0",     "off",           "none",          NULL};
+  static const uint32_t meanings[sizeof words / sizeof *words] = {
+      UINT32_MAX, CHECK_RACES, CHECK_UNINITIALISED, CHECK_UNINITIALISED, CHECK_BOUNDS, CHECK_MAPS};
   for (const char *text = value_of("OMPWAVE_CHECK"); text && *(text += strspn(text, separators));) {
     int length = (int)strcspn(text, separators);
     char word[32];

@@ -176,7 +176,10 @@ static bool read_checks(void) {
                 {"uninitialised", CHECK_UNINITIALISED},
                 {"uninitialized", CHECK_UNINITIALISED},
                 {"bounds", CHECK_BOUNDS},
-                {"maps", 0}};
+                {"maps", 0},
+                {"0", 0},
+                {"off", 0},
+                {"none", 0}};
   const char *separators = ", \t\r\n", *text = getenv("OMPWAVE_CHECK");
   for (size_t length; text && *(text += strspn(text, separators)); text += length) {
     length = strcspn(text, separators);

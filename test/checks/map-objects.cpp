@@ -6,6 +6,7 @@
 // RUN: %compile %if sanitize-undefined %{ -fno-sanitize=undefined %}
 // RUN: for value in maps ' MAPS ' 'Maps,maps' ', maps  maps,'; do \
 // RUN:   env OMPWAVE_CHECK="$value" not %t 2>&1 | FileCheck %s || exit; done
+// RUN: env OMPWAVE_CHECK=Off %t
 // RUN: env OMPWAVE_CHECK=' All' not %t 2>&1 | FileCheck %s --implicit-check-not='need the simulator'
 // RUN: env OMPWAVE_CHECK=' ' %t 2>&1 | count 0
 //
