@@ -26,6 +26,11 @@ set(device_sources
   core/waiting.c
   workarounds/host_flags.c workarounds/markers.c)
 list(TRANSFORM device_sources PREPEND src/)
+# Compiled as one file, since this is done for every chip and clang. So their static names differ.
+list(TRANSFORM device_sources REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+list(JOIN includes "" includes)
+set(device_whole "${CMAKE_CURRENT_BINARY_DIR}/whole.c")
+file(CONFIGURE OUTPUT "${device_whole}" CONTENT "${includes}")
 # These need nothing of target_impl.h, so they are compiled once for all the chips of a vendor.
 set(portable_sources
   complex_arithmetic.c ctype.c decimal.c fortified.c
@@ -44,6 +49,7 @@ set(amdgcn_ir amdgcn/workarounds/aligned_barrier.ll amdgcn/workarounds/pin_loads
 set(device_flags
   -std=c17 -O3 ${OMPWAVE_WARNINGS} -nostdlibinc -nogpulib -fvisibility=hidden
   -Wno-unused-parameter # clang dictates the parameters of the entry points
+  -Wtentative-definition-compat -Wno-unknown-warning-option # two files' variables of one name
   -fconvergent-functions
   -Xclang -disable-llvm-passes # opt runs them, below
   "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}"
@@ -65,16 +71,16 @@ set(nvptx_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63
 # IR files in the list `ir`. Further arguments are flags.
 function(add_device_module dir version vendor sources ir)
   cmake_path(GET dir FILENAME name)
+  file(MAKE_DIRECTORY "${dir}")
   foreach(source IN LISTS ${sources})
-    set(object "${dir}/${source}.bc")
-    cmake_path(GET object PARENT_PATH folder)
-    file(MAKE_DIRECTORY "${folder}")
-    add_custom_command(OUTPUT "${object}" DEPENDS ${source} DEPFILE "${object}.d" VERBATIM
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source FILENAME file)
+    set(object "${dir}/${file}.bc")
+    add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d" VERBATIM
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} "${OMPWAVE_CLANG_${version}}" --no-default-config
               ${device_flags} ${${vendor}_flags} ${ARGN}
-              -MD -MF "${object}.d" -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-              -o "${object}"
-      COMMENT "Building ${source} for ${name}, clang ${version}")
+              -MD -MF "${object}.d" -emit-llvm -c "${source}" -o "${object}"
+      COMMENT "Building ${file} for ${name}, clang ${version}")
     list(APPEND objects "${object}")
   endforeach()
   list(TRANSFORM ir PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
@@ -104,7 +110,7 @@ function(add_device_bitcode bitcode version vendor)
   cmake_path(GET bitcode STEM name)
   set(dir "${CMAKE_CURRENT_BINARY_DIR}/clang-${version}")
   set(ir ${device_ir} ${${vendor}_ir})
-  add_device_module("${dir}/${name}" ${version} ${vendor} device_sources "${ir}"
+  add_device_module("${dir}/${name}" ${version} ${vendor} device_whole "${ir}"
                     ${ARGN} "-I${CMAKE_CURRENT_SOURCE_DIR}/${vendor}" ${runtime_mark})
   link_device_modules("${bitcode}" ${version} "${dir}/${name}" "${dir}/${vendor}")
 endfunction()

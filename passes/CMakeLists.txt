@@ -28,12 +28,19 @@ set(pass_sources
   support/grid_share.cpp support/openmp_ir.cpp support/reach.cpp support/reduction_call.cpp
   support/remarks.cpp support/tables.cpp support/tidy.cpp)
 
+# A folder is compiled as one file, which spares LLVM's templates. So its static names differ.
+foreach(source IN LISTS pass_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP "group_${folder}")
+endforeach()
+
 foreach(version IN LISTS OMPWAVE_PASS_VERSIONS)
   set(target ompwave-passes-${version})
   add_library(${target} MODULE ${pass_sources})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME passes PREFIX "" INSTALL_RPATH ""
                         LIBRARY_OUTPUT_DIRECTORY "${OMPWAVE_PRIVATE_DIR}/clang-${version}"
-                        CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+                        CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden
+                        UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PRIVATE . "${PROJECT_SOURCE_DIR}/include")
   target_include_directories(${target} SYSTEM PRIVATE "${OMPWAVE_CLANG_${version}_LLVM_HEADERS}")
   # Its own speed counts for less than that of its build, and no sanitizer's runtime is in the process that loads it.

@@ -26,7 +26,7 @@ static Value *is_within_reach(IRBuilder<> &builder, const ListItem &item, CallIn
   return builder.CreateIsNotNull(builder.CreateOr(is_present, is_shared));
 }
 
-static void check(const ListItem &item, Value *descriptor, CallInst &call) {
+static void check_argument(const ListItem &item, Value *descriptor, CallInst &call) {
   IRBuilder<> builder(&call);
   auto go_on_if = [&](Value *condition) {
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false));
@@ -50,7 +50,7 @@ void check_contiguity(ItemList &list) {
     return;
   for (const ListItem &item : list.items)
     if (Value *descriptor = descriptor_of(item))
-      check(item, descriptor, *list.call);
+      check_argument(item, descriptor, *list.call);
 }
 
 } // namespace ompwave

@@ -22,7 +22,7 @@ static CallInst *end_of(CallInst &lock) {
   return nullptr;
 }
 
-static void take_turns(CallInst &lock) {
+static void let_lanes_take_turns(CallInst &lock) {
   BasicBlock *before = lock.getParent();
   BasicBlock *section = before->splitBasicBlock(&lock);
   auto add_block = [&] {
@@ -67,7 +67,7 @@ void repair_critical_sections(Module &module) {
         name.consume_front(".gomp_critical_user_") && name.consume_back(".var"))
       lock.setName(("_gomp_critical_user_" + name + "$var").str());
   for (CallInst *lock : calls_of(module, "__kmpc_critical"))
-    take_turns(*lock);
+    let_lanes_take_turns(*lock);
 }
 
 } // namespace ompwave

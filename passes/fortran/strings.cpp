@@ -8,7 +8,7 @@ namespace ompwave {
 using namespace PatternMatch;
 
 // Each note has a kernel's name and the number of a parameter.
-constexpr StringLiteral NOTES = "ompwave.strings";
+constexpr StringLiteral STRING_NOTES = "ompwave.strings";
 
 // A value becomes a pointer by way of a variable. Null if it is all of the item.
 static Value *cut_string(const ListItem &item) {
@@ -33,15 +33,16 @@ void pass_whole_strings(ItemList &list) {
     item.base = item.begin = string;
     item.type = (item.type & ~MAP_LITERAL) | MAP_TO | MAP_IS_PRIVATE;
     list.write();
-    list.end->getModule()->getOrInsertNamedMetadata(NOTES)->addOperand(
-        MDNode::get(context, {MDString::get(context, list.kernel),
-                              ConstantAsMetadata::get(builder.getInt32(parameter))}));
+    list.end->getModule()
+        ->getOrInsertNamedMetadata(STRING_NOTES)
+        ->addOperand(MDNode::get(context, {MDString::get(context, list.kernel),
+                                           ConstantAsMetadata::get(builder.getInt32(parameter))}));
   }
 }
 
 // The kernel stores the parameter in a variable, which it then takes for the string.
 void take_whole_strings(Module &module, Module &host) {
-  for (const MDNode *note : host.getOrInsertNamedMetadata(NOTES)->operands()) {
+  for (const MDNode *note : host.getOrInsertNamedMetadata(STRING_NOTES)->operands()) {
     Function *kernel = module.getFunction(cast<MDString>(note->getOperand(0))->getString());
     if (!kernel)
       continue;

@@ -176,7 +176,7 @@ static void combine_in_place(const ReductionCall &reduction, bool is_in_memory) 
 }
 
 // To store its address in it is one of the ways in which that escapes.
-static bool may_point_to_itself(Value *entry) {
+static bool item_may_point_to_itself(Value *entry) {
   Value &variable = *entry->stripPointerCasts();
   const auto *slot = dyn_cast<AllocaInst>(&variable);
   const bool has_room =
@@ -191,7 +191,7 @@ static bool may_point_to_itself(Value *entry) {
 void repair_reduced_objects(Module &module, ModuleAnalysisManager & /*analyses*/) {
   for (CallInst *call : calls_of(module, ANY_REDUCE))
     if (std::optional<ReductionCall> reduction = ReductionCall::of(*call);
-        reduction && any_of(reduction->entries, may_point_to_itself)) {
+        reduction && any_of(reduction->entries, item_may_point_to_itself)) {
       remark(*call, "the copies of an object that may point to itself lie on the heap");
       combine_in_place(*reduction, true);
     }

@@ -2,7 +2,7 @@
 // critical with names and hints, single with copyprivate, masked and flush, all with full teams.
 // RUN: %compile-and-run
 // RUN: %compile-O0-and-run
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 enum { THREADS = 70 };

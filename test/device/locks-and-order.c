@@ -5,7 +5,8 @@
 // RUN: %if simulator && clang-19 %{ %under-llvm-19 %t waiting-only %}
 // RUN: %if simulator && clang-22 %{ %under-llvm-22 %t waiting-only %}
 // RUN: %compile -O0 && %t %if amdgpu && !passes %{ any-kernel-may-wait %}
-// SWEEP: arch, clang
+// SWEEP: arch
+// FULL-SWEEP: clang
 #include "check.h"
 
 enum { N = 60, TEAMS = 3 };

@@ -10,7 +10,7 @@
 // RUN: env OMPWAVE_SIM_COUNTS=counts.txt %t
 // On their own, LLVM 20 and 21 give the LDS of the second kernel to the first too.
 // RUN: %if passes || clang-19 || clang-22 %{ FileCheck %s < counts.txt %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 // NEEDS: <ompwave needs heap> <ompwave needs state pool> <ompwave needs stop record>
 // CHECK: "lds_bytes": {{[0-9][0-9]?}},
 // CHECK-NEXT: "lds_bytes": {{[5-9][0-9][0-9]}},

@@ -4,8 +4,8 @@
 // RUN: %compile-O0-and-run
 // RUN: %if simulator %{ env OMPWAVE_SIM_CUS=8 %t && env OMPWAVE_SIM_CUS=320 %t %}
 // RUN: %compile-and-run
-// SWEEP: wave, clang
-// FULL-SWEEP: arch
+// SWEEP: wave
+// FULL-SWEEP: arch, clang
 #include "check.h"
 
 #include <stdint.h>

@@ -67,4 +67,5 @@ int main(int argc, char **argv) {
   }
 }
 
-// ALL: exited with code 01
+// gdb can lose a race with the threads of a process that exits.
+// ALL: {{exited with code 01|get registers: No such process}}

@@ -8,7 +8,7 @@
 // RUN: %if full %{ %compile -DBUILTINS && %t && %compile -DBUILTINS -O0 && %t %}
 // RUN: %if full %{ %compile -DGENERIC && %t && %compile -DGENERIC -O0 && %t %}
 // RUN: %if full %{ %compile -fno-builtin && %t %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "Inputs/real-functions.h"
 
 #define PLAIN(name) name

@@ -3,7 +3,7 @@
 // RUN: %compile -fno-builtin && %t
 // RUN: %compile -fno-builtin -O0 && %t
 // RUN: %clangxx --offload-arch=%arch -O2 -x c++ %s -fno-builtin -o %t && %t
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 #include <complex.h>

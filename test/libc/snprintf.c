@@ -2,7 +2,7 @@
 // snprintf and its relatives give the host's text and result, for each conversion with each flag.
 // RUN: %compile-and-run
 // RUN: %if full %{ %compile-O0-and-run && %compile -D_FORTIFY_SOURCE=2 && %t %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 #define _GNU_SOURCE
 #include "Inputs/transcript.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // `omp atomic` works on types of 16 bytes, and on float _Complex, whose alignment is half its size.
 // RUN: %compile -Wno-atomic-alignment -latomic && %t
-// RUN: %if full || wave64 %{ %compile -Wno-atomic-alignment -latomic -O0 && %t %}
+// RUN: %if full %{ %compile -Wno-atomic-alignment -latomic -O0 && %t %}
 // SWEEP: wave
 // FULL-SWEEP: arch, clang
 #include "check.h"

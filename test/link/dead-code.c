@@ -5,7 +5,7 @@
 // RUN: for case in EMPTY_LOOP BEHIND_ABORT ONE_THREAD; do \
 // RUN:   %offload -O0 -w -D$case %s -o $case && ./$case || exit; done
 // RUN: %offload -g -w -DEMPTY_LOOP %s -o debug && ./debug
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "check.h"
 
 #include <assert.h>

@@ -6,7 +6,7 @@
 // RUN: %if gpu %{ export ASAN_OPTIONS=detect_leaks=0 %}
 // RUN: %offload -O0 -g -fsanitize=address,undefined -fgpu-sanitize -Wno-option-ignored %s -o %t
 // RUN: %t && %t each 2>&1 | FileCheck %s
-// SWEEP: clang
+// FULL-SWEEP: clang
 #include "Inputs/mistakes.h"
 
 #include <atomic>

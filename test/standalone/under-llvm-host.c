@@ -7,7 +7,7 @@
 // RUN: not --crash %under-llvm-%major %t fail
 // RUN: %compile && %under-llvm-%major %t | FileCheck %s --implicit-check-not=device
 // RUN: %if full %{ %offload -O2 %S/../device/tasks.c -o tasks && %under-llvm-%major ./tasks %}
-// SWEEP: clang
+// FULL-SWEEP: clang
 // CHECK: ok
 #include "check.h"
 

@@ -7,7 +7,7 @@
 #include "core/team.h"
 
 enum { NOT_STOPPING, WRITING_REASON, REASON_WRITTEN };
-static uint32_t progress;
+static uint32_t stop_progress;
 
 struct reason {
   enum stop_kind kind;
@@ -41,15 +41,15 @@ INLINE _Noreturn void stop_with_access(struct reason reason, const struct bad_ac
     __kmpc_impl_trap();
   }
   lanemask lanes = calling_lanes();
-  if (rank_among(lanes) == 0 && __kmpc_impl_atomic_cas(&progress, NOT_STOPPING, WRITING_REASON,
+  if (rank_among(lanes) == 0 && __kmpc_impl_atomic_cas(&stop_progress, NOT_STOPPING, WRITING_REASON,
                                                        SCOPE_DEVICE) == NOT_STOPPING) {
     if (access)
       record->access = *access;
     write_reason(record, reason);
-    __kmpc_impl_atomic_store(&progress, REASON_WRITTEN, SCOPE_DEVICE);
+    __kmpc_impl_atomic_store(&stop_progress, REASON_WRITTEN, SCOPE_DEVICE);
   }
   __kmpc_impl_sync_lanes(lanes);
-  while (__kmpc_impl_atomic_load(&progress, SCOPE_DEVICE) != REASON_WRITTEN)
+  while (__kmpc_impl_atomic_load(&stop_progress, SCOPE_DEVICE) != REASON_WRITTEN)
     __kmpc_impl_pause();
   __kmpc_impl_trap();
 }

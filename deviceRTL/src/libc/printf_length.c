@@ -5,7 +5,7 @@
 
 #include "libc/format_arguments.h"
 
-INLINE int larger(int a, int b) { return a > b ? a : b; }
+INLINE int longer(int a, int b) { return a > b ? a : b; }
 
 INLINE int sign_length(const struct conversion *conversion, bool is_negative) {
   return is_negative || has_flag(conversion, '+') || has_flag(conversion, ' ');
@@ -22,7 +22,7 @@ static int integer_length(const struct conversion *conversion, uint64_t value) {
   int digits = 0;
   for (; value; digits++)
     value = is_hex ? value / 16 : value / 10;
-  return prefix + larger(digits, conversion->precision.value < 0 ? 1 : conversion->precision.value);
+  return prefix + longer(digits, conversion->precision.value < 0 ? 1 : conversion->precision.value);
 }
 
 static int fixed_length(double value, int precision) {
@@ -75,7 +75,7 @@ static int float_length(const struct conversion *conversion, uint64_t bits) {
   if (is_one_of(conversion->letter, "fF"))
     length = fixed_length(value, precision);
   else if (is_one_of(conversion->letter, "gG"))
-    length = general_length(value, larger(precision, 1));
+    length = general_length(value, longer(precision, 1));
   else if (is_one_of(conversion->letter, "eE") && has_short_exponent(value))
     length = 1 + (precision > 0) + precision + 4;
   if (length == UNKNOWN_LENGTH || has_flag(conversion, '#'))
@@ -95,7 +95,7 @@ static int unpadded_length(const struct conversion *conversion, uint64_t value) 
                         MIN((uint32_t)conversion->precision.value, (uint32_t)INT32_MAX));
   if (conversion->letter == 'p' && value && !has_flag(conversion, '+') &&
       !has_flag(conversion, ' '))
-    return 2 + larger((67 - __builtin_clzll(value)) / 4, conversion->precision.value);
+    return 2 + longer((67 - __builtin_clzll(value)) / 4, conversion->precision.value);
   return UNKNOWN_LENGTH;
 }
 
@@ -106,5 +106,5 @@ DEVICE int __ompwave_conversion_length(const struct conversion *conversion, uint
     return 1;
   int length = unpadded_length(conversion, value);
   int width = conversion->width.value;
-  return length == UNKNOWN_LENGTH ? length : larger(length, larger(width, -width));
+  return length == UNKNOWN_LENGTH ? length : longer(length, longer(width, -width));
 }

@@ -18,7 +18,7 @@ struct buffer {
   size_t size, length;
 };
 
-static void append(struct buffer *buffer, char character, size_t count) {
+static void append_text(struct buffer *buffer, char character, size_t count) {
   for (; count > 0; count--, buffer->length++)
     if (buffer->length + 1 < buffer->size)
       buffer->bytes[buffer->length] = character;
@@ -98,11 +98,11 @@ static const char *append_field(struct buffer *buffer, const char *format) {
   const char *text = spell(value, digits + sizeof digits - 1);
   size_t padding = width > strlen(text) ? width - strlen(text) : 0;
   if (is_right_aligned)
-    append(buffer, has_zeros && value >= 0 ? '0' : ' ', padding);
+    append_text(buffer, has_zeros && value >= 0 ? '0' : ' ', padding);
   for (; *text; text++)
-    append(buffer, *text, 1);
+    append_text(buffer, *text, 1);
   if (!is_right_aligned)
-    append(buffer, ' ', padding);
+    append_text(buffer, ' ', padding);
   return format;
 }
 
@@ -113,7 +113,7 @@ EXTERN NOINLINE size_t ompc_capture_affinity(char *bytes, size_t size, const cha
     if (format[0] == '%' && format[1] != '%') {
       format = append_field(&buffer, format + 1);
     } else {
-      append(&buffer, *format, 1);
+      append_text(&buffer, *format, 1);
       format += *format == '%' ? 2 : 1;
     }
   }
@@ -138,6 +138,6 @@ EXTERN void ompc_set_affinity_format(const char *format) {
 EXTERN size_t ompc_get_affinity_format(char *bytes, size_t size) {
   struct buffer buffer = {bytes, bytes ? size : 0, 0};
   for (const char *format = default_format; *format; format++)
-    append(&buffer, *format, 1);
+    append_text(&buffer, *format, 1);
   return finish(&buffer);
 }

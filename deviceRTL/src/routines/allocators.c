@@ -104,8 +104,8 @@ EXTERN void omp_set_default_allocator(uintptr_t handle) {
   __ompwave_own_task()->icvs.default_allocator = handle;
 }
 
-static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) {
-  show_lds_use(&__ompwave_services, allocate);
+static NOINLINE void *allocate_with(size_t alignment, size_t size, uintptr_t handle) {
+  show_lds_use(&__ompwave_services, allocate_with);
   if (size == 0 || !is_power_of_two(alignment))
     return NULL;
   if (handle == NULL_ALLOCATOR)
@@ -122,8 +122,8 @@ static NOINLINE void *allocate(size_t alignment, size_t size, uintptr_t handle) 
   }
 }
 
-static NOINLINE void release(void *block) {
-  show_lds_use(&__ompwave_services, release);
+static NOINLINE void release_block(void *block) {
+  show_lds_use(&__ompwave_services, release_block);
   if (!block)
     return;
   struct header header = ((struct header *)block)[-1];
@@ -138,16 +138,16 @@ static NOINLINE void release(void *block) {
 }
 
 EXTERN void *omp_aligned_alloc(size_t alignment, size_t size, uintptr_t handle) {
-  return allocate(alignment, size, handle);
+  return allocate_with(alignment, size, handle);
 }
 
-EXTERN void *omp_alloc(size_t size, uintptr_t handle) { return allocate(1, size, handle); }
+EXTERN void *omp_alloc(size_t size, uintptr_t handle) { return allocate_with(1, size, handle); }
 
 EXTERN void *omp_aligned_calloc(size_t alignment, size_t count, size_t size, uintptr_t handle) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes))
     bytes = SIZE_MAX; // fails as the allocator's fallback says
-  void *block = allocate(alignment, bytes, handle);
+  void *block = allocate_with(alignment, bytes, handle);
   return block ? memset(block, 0, bytes) : NULL;
 }
 
@@ -156,17 +156,17 @@ EXTERN void *omp_calloc(size_t count, size_t size, uintptr_t handle) {
 }
 
 // A block knows its allocator, so the one passed for freeing it is not needed.
-EXTERN void omp_free(void *block, uintptr_t handle) { release(block); }
+EXTERN void omp_free(void *block, uintptr_t handle) { release_block(block); }
 
 EXTERN void *omp_realloc(void *block, size_t size, uintptr_t handle, uintptr_t old_handle) {
   if (!block)
-    return allocate(1, size, handle);
+    return allocate_with(1, size, handle);
   struct header old = ((struct header *)block)[-1];
-  void *moved = allocate(1, size, handle == NULL_ALLOCATOR ? old.handle : handle);
+  void *moved = allocate_with(1, size, handle == NULL_ALLOCATOR ? old.handle : handle);
   if (moved)
     memcpy(moved, block, size < old.size ? size : old.size);
   if (moved || size == 0)
-    release(block);
+    release_block(block);
   return moved;
 }
 
@@ -215,7 +215,7 @@ EXTERN void omp_destroy_allocator(uintptr_t handle) {
 
 // For the allocate clause and for depend objects. clang does not test what these return.
 EXTERN void *__kmpc_aligned_alloc(int32_t gtid, size_t alignment, size_t size, void *handle) {
-  void *block = allocate(alignment, larger(size, 1), (uintptr_t)handle);
+  void *block = allocate_with(alignment, larger(size, 1), (uintptr_t)handle);
   if (!block)
     __ompwave_stop_heap_full(size, "a variable with an allocator");
   return block;
@@ -225,7 +225,7 @@ EXTERN void *__kmpc_alloc(int32_t gtid, size_t size, void *handle) {
   return __kmpc_aligned_alloc(gtid, 1, size, handle);
 }
 
-EXTERN void __kmpc_free(int32_t gtid, void *block, void *handle) { release(block); }
+EXTERN void __kmpc_free(int32_t gtid, void *block, void *handle) { release_block(block); }
 
 // For the uses_allocators clause.
 EXTERN void *__kmpc_init_allocator(int32_t gtid, void *space, int32_t count,

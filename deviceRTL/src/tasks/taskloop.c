@@ -18,23 +18,25 @@ enum { NO_CLAUSE, GRAINSIZE, NUM_TASKS };
 enum { IMPLAUSIBLE_ITERATIONS = 1 << 24, MAX_TASKS_OF_IMPLAUSIBLE_LOOP = 1 << 10 };
 
 // Each task has `size` iterations, the first `longer` one more, and the last what is left.
-struct chunks {
+struct task_chunks {
   uint64_t count, size, longer;
 };
 
-static struct chunks divide(uint64_t iterations, int32_t clause, uint64_t value, bool is_strict) {
+static struct task_chunks divide(uint64_t iterations, int32_t clause, uint64_t value,
+                                 bool is_strict) {
   if (clause == NO_CLAUSE || value == 0)
-    return (struct chunks){1, iterations, 0};
+    return (struct task_chunks){1, iterations, 0};
   value = value < iterations ? value : iterations;
   uint64_t count = clause == GRAINSIZE ? iterations / value : value;
   if (iterations > IMPLAUSIBLE_ITERATIONS && count > MAX_TASKS_OF_IMPLAUSIBLE_LOOP)
     count = MAX_TASKS_OF_IMPLAUSIBLE_LOOP;
   else if (clause == GRAINSIZE && is_strict)
-    return (struct chunks){count + (iterations % value != 0), value, 0};
-  return (struct chunks){count, iterations / count, iterations % count};
+    return (struct task_chunks){count + (iterations % value != 0), value, 0};
+  return (struct task_chunks){count, iterations / count, iterations % count};
 }
 
-static void run_chunks(struct explicit_task *pattern, struct chunks chunks, copy_privates *copy) {
+static void run_chunks(struct explicit_task *pattern, struct task_chunks chunks,
+                       copy_privates *copy) {
   const struct loop_task *loop = (struct loop_task *)&pattern->clang;
   struct explicit_task *task = __ompwave_create_task(pattern->flags, pattern->size, 0);
   struct loop_task *chunk = (struct loop_task *)&task->clang;

@@ -77,19 +77,19 @@ EXTERN_INLINE int64_t __kmpc_shuffle_int64(int64_t value, int16_t request, int16
   return (int64_t)fetch_piece((uint64_t)value, true, (uint16_t)request);
 }
 
-struct values {
+struct clang_values {
   void **list;
   shuffle_function *shuffle;
   bool among_block;
 };
 
-INLINE void fetch(struct values values, enum source source, uint8_t distance, bool combines) {
+INLINE void fetch(struct clang_values values, enum source source, uint8_t distance, bool combines) {
   uint32_t request = values.among_block * AMONG_BLOCK | source << SOURCE_SHIFT | distance;
   values.shuffle(values.list, 0, (int16_t)request, combines ? COMBINE : IGNORE);
 }
 
 // An operator may trap on junk, so it sees only the values of the first `count` slots.
-INLINE void step_in_wave(struct values values, uint32_t distance, uint32_t count) {
+INLINE void step_in_wave(struct clang_values values, uint32_t distance, uint32_t count) {
   if (distance >= WARPSIZE || distance >= count)
     return;
   fetch(values, FROM_LANE, (uint8_t)distance,
@@ -100,7 +100,7 @@ INLINE void step_in_wave(struct values values, uint32_t distance, uint32_t count
 // Each wave combines its lanes in a tree, and then the waves' first lanes form another.
 DEVICE_INLINE void __ompwave_combine_slots(void **list, shuffle_function *shuffle, uint32_t count,
                                            bool among_block) {
-  struct values values = {list, shuffle, among_block};
+  struct clang_values values = {list, shuffle, among_block};
   if (!thread_per_wave()) {
     step_in_wave(values, 32, count);
     step_in_wave(values, 16, count);

@@ -34,7 +34,7 @@ EXTERN_INLINE int32_t __ompwave_reduce_in_team(word *own, word *other, uint32_t 
   return team.thread == 0;
 }
 
-INLINE bool leave_record(struct values values, struct launch_environment *launch, uint32_t count) {
+INLINE bool leave_words(struct values values, struct launch_environment *launch, uint32_t count) {
   word *records = launch->reduction_buffer;
   uint32_t record = team_id();
   if (record >= count) {
@@ -68,7 +68,7 @@ EXTERN_INLINE int32_t __ompwave_reduce_in_grid(word *own, word *other, uint32_t 
       return thread_slot() == 0;
     uint32_t records = MIN(team_count(), record_count(promised_records));
     if (thread_slot() == 0)
-      *posted = leave_record(values, launch, records);
+      *posted = leave_words(values, launch, records);
     __kmpc_impl_aligned_barrier();
     if (!*posted)
       return false;

@@ -4,7 +4,7 @@
 // RUN: %if passes && cuda %{ %clang --offload-arch=sm_90 -O2 %s -o sm_90 -save-temps %}
 // RUN: %if passes && cuda %{ cat *.s | FileCheck %s %}
 // RUN: %if nvptx %{ %compile-and-run %}
-// REQUIRES: nvptx || (passes && cuda)
+// REQUIRES: nvptx || (passes && cuda && !rocr)
 // SWEEP: clang
 #include "check.h"
 

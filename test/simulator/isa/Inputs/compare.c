@@ -92,19 +92,25 @@ static hsa_status_t take_gpu(hsa_agent_t agent, void *unused) {
   return type == HSA_DEVICE_TYPE_GPU ? HSA_STATUS_INFO_BREAK : HSA_STATUS_SUCCESS;
 }
 
-static hsa_amd_memory_pool_t kernarg_pool;
+static hsa_amd_memory_pool_t kernarg_pool, coarse_pool;
 
-static hsa_status_t take_kernarg_pool(hsa_amd_memory_pool_t pool, void *unused) {
+static hsa_status_t take_pool(hsa_amd_memory_pool_t pool, void *unused) {
   (void)unused;
   uint32_t flags = 0;
   CHECK(hsa_amd_memory_pool_get_info(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS, &flags));
   if (flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT)
     kernarg_pool = pool;
+  if (flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED)
+    coarse_pool = pool;
   return HSA_STATUS_SUCCESS;
 }
 
 static hsa_status_t look_for_pool(hsa_agent_t agent, void *unused) {
-  return hsa_amd_agent_iterate_memory_pools(agent, take_kernarg_pool, unused);
+  (void)unused;
+  hsa_device_type_t type;
+  CHECK(hsa_agent_get_info(agent, HSA_AGENT_INFO_DEVICE, &type));
+  return type == HSA_DEVICE_TYPE_CPU ? hsa_amd_agent_iterate_memory_pools(agent, take_pool, NULL)
+                                     : HSA_STATUS_SUCCESS;
 }
 
 static void open_device(const char *code_object) {
@@ -121,12 +127,15 @@ static void open_device(const char *code_object) {
       hsa_queue_create(gpu, 64, HSA_QUEUE_TYPE_SINGLE, NULL, NULL, UINT32_MAX, UINT32_MAX, &queue));
 }
 
-void *allocate_shared(size_t bytes) {
+static void *allocate_in(hsa_amd_memory_pool_t pool, size_t bytes) {
   void *memory = NULL;
-  CHECK(hsa_amd_memory_pool_allocate(kernarg_pool, bytes, 0, &memory));
+  CHECK(hsa_amd_memory_pool_allocate(pool, bytes, 0, &memory));
   CHECK(hsa_amd_agents_allow_access(1, &gpu, NULL, memory));
   return memset(memory, 0, bytes);
 }
+
+// Coarse-grained, since the bus drops most atomic operations on other memory of the host.
+void *allocate_shared(size_t bytes) { return allocate_in(coarse_pool, bytes); }
 
 static void run_kernel(const char *name, void *arguments, unsigned groups, unsigned group_size) {
   enum { RECURSION_BYTES = 16384 };
@@ -171,7 +180,7 @@ static void run_kernel(const char *name, void *arguments, unsigned groups, unsig
 
 void run_trial_kernel(const char *name, void *argument, unsigned threads) {
   static void **arguments;
-  arguments = arguments ? arguments : allocate_shared(512);
+  arguments = arguments ? arguments : allocate_in(kernarg_pool, 512);
   arguments[0] = argument;
   run_kernel(name, arguments, 1, threads);
 }
@@ -217,7 +226,7 @@ int main(int argc, char **argv) {
   random_state = strtoull(argv[2], NULL, 10) << 32;
   inputs *in = allocate_shared(THREADS * sizeof *in);
   outputs *out = allocate_shared(sizeof *out);
-  void **arguments = allocate_shared(512); // the hidden ones stay zero
+  void **arguments = allocate_in(kernarg_pool, 512); // the hidden ones stay zero
   arguments[0] = in;
   arguments[1] = out;
 
