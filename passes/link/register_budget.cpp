@@ -15,6 +15,22 @@ constexpr unsigned LONGEST_SHORT_KERNEL = 400;
 constexpr int FEWEST_LOADS = 4;
 constexpr unsigned SHORT_KERNELS_BUDGET = 40, LONG_KERNELS_BUDGET = 128;
 
+static bool takes_address_of_function(Function &kernel) {
+  SetVector<const Value *> reached;
+  for (const Instruction &each : instructions(kernel))
+    for (const Use &operand : each.operands())
+      if (isa<Constant>(operand) &&
+          !(isa<CallBase>(each) && cast<CallBase>(each).isCallee(&operand)))
+        reached.insert(operand);
+  for (size_t i = 0; i < reached.size(); i++) {
+    const auto *constant = cast<Constant>(reached[i]);
+    if (isa<Function>(constant))
+      return true;
+    reached.insert(constant->value_op_begin(), constant->value_op_end());
+  }
+  return false;
+}
+
 // A callee has one count of registers for all kernels, and the link fails if that is above a
 // budget. Those of the vendor's mathematical library are far below that of a long kernel.
 static bool calls_only(Function &kernel, ArrayRef<StringRef> prefixes) {
@@ -51,7 +67,8 @@ void budget_registers(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!Triple(module.getTargetTriple()).isNVPTX())
     return;
   for (Function *kernel : kernel_functions(module)) {
-    if (kernel->hasOptNone())
+    // The assembler then counts every function whose address is taken as a callee.
+    if (kernel->hasOptNone() || takes_address_of_function(*kernel))
       continue;
     if (kernel->getInstructionCount() > LONGEST_SHORT_KERNEL) {
       if (calls_only(*kernel, {"llvm.", "__internal_", "__nv_"}))

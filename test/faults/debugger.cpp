@@ -6,8 +6,8 @@
 // UNSUPPORTED: sanitizer
 // RUN: %compile -g -O1 -fopenmp-version=51
 // RUN: for case in main thread chain assertion absent; do \
-// RUN:   gdb -nx -batch -iex 'set auto-load off' -iex 'set debuginfod enabled off' \
-// RUN:     -ex run -ex backtrace -ex continue --args %t $case 2>&1 | \
+// RUN:   { gdb -nx -batch -iex 'set auto-load off' -iex 'set debuginfod enabled off' \
+// RUN:     -ex run -ex backtrace -ex continue --args %t $case 2>&1 || true; } | \
 // RUN:   FileCheck %s --check-prefixes=ALL,${case^^} || exit; done
 // RUN: gdb -nx -batch -ex run --args %t exit 2>&1 | FileCheck %s --check-prefix=EXIT --implicit-check-not=SIGABRT
 // EXIT: exited with code 03
