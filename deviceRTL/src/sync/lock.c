@@ -81,6 +81,11 @@ EXTERN void __ompwave_lock_for_lanes(uint32_t *name, lanemask lanes) {
 EXTERN void __ompwave_unlock_for_lanes(uint32_t *name, lanemask lanes) {
   if (is_leader(lanes))
     __kmpc_end_critical(NULL, 0, name);
+  // Lanes that poll under `critical` must give way to others of their wave while the lock is free.
+  if (LANES_ADVANCE_INDEPENDENTLY) {
+    __kmpc_impl_sync_lanes(lanes);
+    __kmpc_impl_pause();
+  }
 }
 
 // omp_lock_t and omp_nest_lock_t are 64 bits, and 0 when free. A nestable lock holds its owner,
