@@ -131,7 +131,11 @@ static taint vector_result(const isa_wave *wave, const computation *c) {
     any = either(any, source);
     all &= c->source[i].place == IN_CONSTANT ? all : source.bits;
   }
-  return works_on_bits(c) ? with(any, any.bits & all, MIXED) : with(any, any.bits, COMPUTED);
+  if (works_on_bits(c))
+    return with(any, any.bits & all, MIXED);
+  // The upper half of a 64-bit sum may be a field's padding. The lower half tells of a real use.
+  bool is_upper_half = c->operation == OP_add && c->source[2].type.kind == KIND_MASK;
+  return with(any, any.bits, is_upper_half ? MIXED : COMPUTED);
 }
 
 static void step_vector(isa_wave *wave, const instruction *next, uint64_t lanes) {

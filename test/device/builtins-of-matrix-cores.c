@@ -3,6 +3,7 @@
 // range checks pad the operands to a whole tile.
 // REQUIRES: gfx90a || gfx942 || gfx1100
 // RUN: %compile -DWAVE=%wave && %t
+// Under ROCr only pages are known, so an overrun within one passes.
 // RUN: %if simulator && !rocr %{ not %t overstate-size 2>&1 | FileCheck %s %}
 // SWEEP: wave
 // TIDY: -DWAVE=64

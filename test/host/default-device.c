@@ -10,6 +10,7 @@
 // RUN: not env OMPWAVE_SIM=gfx1103,gfx90a %t 0 set 2>&1 | FileCheck %s
 // CHECK: but device 0 is gfx1103
 // RUN: %compile -DUNIFIED
+// The kernel driver sets XNACK for the whole process.
 // RUN: %if !rocr %{ env OMPWAVE_SIM=gfx90a,gfx90a:xnack+ %t 1 %}
 #ifdef UNIFIED
 #pragma omp requires unified_shared_memory

@@ -4,6 +4,7 @@
 // RUN: %if passes && cuda %{ %clang --offload-arch=sm_90 -O2 %s -o sm_90 -save-temps %}
 // RUN: %if passes && cuda %{ cat *.s | FileCheck %s %}
 // RUN: %if nvptx %{ %compile-and-run %}
+// ROCr has no part in that.
 // REQUIRES: nvptx || (passes && cuda && !rocr)
 // SWEEP: clang
 #include "check.h"
