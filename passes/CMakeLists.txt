@@ -14,7 +14,7 @@ set(pass_sources
   repair/team_variables.cpp repair/teams_loop.cpp repair/vector_hints.cpp
   lower/accumulation.cpp lower/array_reduction.cpp lower/captures.cpp lower/collapse.cpp
   lower/critical.cpp lower/flat_loop.cpp lower/inner_loop.cpp lower/lane_groups.cpp lower/lane_loop.cpp lower/lower.cpp
-  lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
+  lower/one_thread.cpp lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
   lower/small_teams.cpp lower/static_loop.cpp
   fortran/atomic_sums.cpp fortran/captures.cpp fortran/collapse.cpp fortran/components.cpp
   fortran/contiguity.cpp fortran/critical.cpp fortran/device_addresses.cpp fortran/flang.cpp

@@ -87,7 +87,7 @@ Value *choose_team(CallInst &fork) {
   IRBuilder<> builder(&fork);
   Value *condition = fork.getArgOperand(FORK_CONDITION);
   Value *threads = fork.getArgOperand(FORK_THREADS);
-  bool is_whole = match(condition, m_One()) && match(threads, m_AllOnes());
+  bool is_whole = leaves_team_open(fork);
   Value *size =
       call_library(builder, "__ompwave_flat_team_size", builder.getInt32Ty(), {condition, threads});
   if (fork.arg_size() > FORK_STRICT && !match(fork.getArgOperand(FORK_STRICT), m_Zero()))

@@ -12,6 +12,7 @@ constexpr uint64_t LARGEST_CLOSE_STEP = 32; // bytes
 
 bool has_independent_iterations(const Loop &loop) {
   return findOptionMDForLoop(&loop, SHARED_LOOP) != nullptr ||
+         findOptionMDForLoop(&loop, NESTED_LOOP) != nullptr ||
          (findOptionMDForLoop(&loop, "llvm.loop.parallel_accesses") != nullptr &&
           getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.enable").value_or(true));
 }
@@ -60,7 +61,9 @@ class Accesses {
 public:
   Accesses(InnerLoop &inner, Analyses &analyses)
       : inner(inner), evolution(analyses.get<ScalarEvolutionAnalysis>()),
-        aliases(analyses.get<AAManager>()) {
+        aliases(analyses.get<AAManager>()), dominators(analyses.get<DominatorTreeAnalysis>()),
+        loops(analyses.get<LoopAnalysis>()),
+        keeps_all_order(findOptionMDForLoop(inner.loop, NESTED_LOOP) != nullptr) {
     for (BasicBlock *block : inner.loop->blocks())
       for (Instruction &each : *block)
         if (Value *pointer = isa<MemIntrinsic>(each) ? each.getOperand(0) : pointer_of(each);
@@ -121,8 +124,34 @@ private:
                .ule(step->getAPInt().abs());
   }
 
+  // The latest point up to the access that each iteration passes once.
+  Instruction *last_common_point(Instruction &access) const {
+    BasicBlock *block = access.getParent();
+    while (loops.getLoopFor(block) != inner.loop ||
+           !dominators.dominates(block, inner.loop->getLoopLatch()))
+      block = dominators.getNode(block)->getIDom()->getBlock();
+    return block == access.getParent() ? &access : block->getTerminator();
+  }
+
+  // The order must be the source's. A pass that merges or speculates an access takes its mark, and
+  // one that swaps two knows that they differ within an iteration.
+  bool meet_between(Instruction &one, Instruction &other) {
+    Instruction *first = last_common_point(one);
+    Instruction *second = last_common_point(other);
+    if (keeps_all_order || first == second || !is_marked(one) || !is_marked(other) ||
+        aliases.isNoAlias(MemoryLocation::get(&one), MemoryLocation::get(&other)))
+      return false;
+    inner.meeting_points.insert(dominators.dominates(first, second) ? second : first);
+    return true;
+  }
+
+  static bool is_marked(const Instruction &access) {
+    return access.hasMetadata(LLVMContext::MD_access_group);
+  }
+
   bool add_pair(Instruction &one, Instruction &other) {
-    if (isa<AtomicRMWInst>(one) && isa<AtomicRMWInst>(other))
+    if (isa<AtomicRMWInst>(one) && isa<AtomicRMWInst>(other) &&
+        (!keeps_all_order || &one == &other))
       return true;
     if (!pointer_of(one) || !pointer_of(other))
       return false;
@@ -130,11 +159,15 @@ private:
       return MemoryLocation::getBeforeOrAfter(pointer_of(access), access.getAAMetadata());
     };
     // A store that meets itself has an iteration depend on a later statement of an earlier one.
-    if (&one == &other || aliases.isNoAlias(anywhere_from(one), anywhere_from(other)))
+    if (&one == &other ? !keeps_all_order
+                       : aliases.isNoAlias(anywhere_from(one), anywhere_from(other)))
       return true;
     const std::optional<InnerLoop::Address> first = address_of(one);
     const std::optional<InnerLoop::Address> second = address_of(other);
     if (!first || !second)
+      return (first || isa<LoadInst>(one)) && (second || isa<LoadInst>(other)) &&
+             meet_between(one, other);
+    if (first->first == second->first && first->step->isZero() && second->step->isZero())
       return false;
     for (Instruction *access : {&one, &other})
       for (const SCEVPredicate *assumption : assumed.lookup(access))
@@ -148,6 +181,9 @@ private:
   InnerLoop &inner;
   ScalarEvolution &evolution;
   AAResults &aliases;
+  const DominatorTree &dominators;
+  const LoopInfo &loops;
+  bool keeps_all_order;
   SmallVector<Instruction *> all;
   DenseMap<Instruction *, SmallVector<const SCEVPredicate *, 1>> assumed;
 };
@@ -160,6 +196,9 @@ const char *InnerLoop::analyse(Analyses &analyses) {
   if (!loop->isLoopSimplifyForm() || loop->getExitingBlock() != loop->getLoopLatch() ||
       !loop->getExitBlock() || isa<SCEVCouldNotCompute>(last))
     return "its length is not known when it starts";
+  // LLVM counts in 128 bits where the bound of a `long` is inclusive.
+  if (last->getType()->getIntegerBitWidth() > 64)
+    last = evolution.getTruncateExpr(last, Type::getInt64Ty(loop->getHeader()->getContext()));
   if (const char *why = find_carried_values(*this, evolution))
     return why;
   Accesses accesses(*this, analyses);

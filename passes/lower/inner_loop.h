@@ -12,6 +12,8 @@ namespace ompwave {
 
 // Marks the loop of a worksharing construct, which unlike a simd loop promises no order at all.
 constexpr const char *SHARED_LOOP = "llvm.loop.ompwave.shared";
+// Marks that of a nested region. It has one thread, so a program may count on all of its order.
+constexpr const char *NESTED_LOOP = "llvm.loop.ompwave.nested";
 
 bool has_independent_iterations(const Loop &loop);
 
@@ -35,6 +37,8 @@ struct InnerLoop {
   // about their indices fails, one lane runs it.
   SmallVector<std::pair<Address, Address>> may_overlap;
   SmallVector<const SCEVPredicate *> assumptions;
+  // Where an address is not known ahead, the lanes of one wave keep that order by meeting here.
+  SmallSetVector<Instruction *, 2> meeting_points;
   bool writes = false;
   int gain = 0; // accesses that come closer together, less those that come further apart
 

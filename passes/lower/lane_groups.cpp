@@ -31,7 +31,8 @@ bool reaches_simd_loop(Function &function) {
   for (size_t i = 0; i < functions.size(); i++)
     for (Instruction &each : instructions(*functions[i])) {
       MDNode *options = each.getMetadata(LLVMContext::MD_loop);
-      if (options && findOptionMDForLoopID(options, "llvm.loop.parallel_accesses"))
+      if (options && (findOptionMDForLoopID(options, "llvm.loop.parallel_accesses") ||
+                      findOptionMDForLoopID(options, NESTED_LOOP)))
         return true;
       if (auto *call = dyn_cast<CallInst>(&each); call && call->getCalledFunction())
         functions.insert(call->getCalledFunction());
@@ -74,6 +75,8 @@ public:
   }
 
   void rewrite(Groups groups) {
+    if (any_of(inner, [](const InnerLoop &each) { return !each.meeting_points.empty(); }))
+      groups = Groups::WITHIN_WAVE;
     ScalarEvolution &evolution = analyses.get<ScalarEvolutionAnalysis>();
     lanes.setArgOperand(GROUP_INNER_LENGTH, longest_inner_loop(evolution));
     SmallVector<LaneLoop, 2> expanded;

@@ -9,7 +9,7 @@ namespace ompwave {
 
 enum class Groups { UP_TO_TEAM, WITHIN_WAVE };
 
-// Whether the function, or one that it calls, has a simd loop.
+// Whether the function, or one that it calls, has a simd loop or a nested one.
 bool reaches_simd_loop(Function &function);
 
 // For a kernel whose reductions are typed. Null if its inner loops now use the lanes, or it has

@@ -90,6 +90,22 @@ static SmallVector<Value *> reduce(IRBuilder<> &builder, const InnerLoop &inner,
   return results;
 }
 
+// Lanes without an iteration in the last round wait after the loop, and must not be waited for.
+void LaneLoop::add_meetings(Value *lanes) const {
+  if (inner.meeting_points.empty())
+    return;
+  IRBuilder<> builder(header, header->begin());
+  PHINode *others = builder.CreatePHI(last->getType(), 2, "others");
+  builder.SetInsertPoint(latch->getTerminator());
+  others->addIncoming(last, before);
+  others->addIncoming(builder.CreateSub(others, builder.CreateZExt(lanes, last->getType())), latch);
+  for (Instruction *point : inner.meeting_points) {
+    builder.SetInsertPoint(point);
+    call_library(builder, "__ompwave_synchronise_round", builder.getVoidTy(),
+                 {lanes, builder.CreateZExt(others, builder.getInt64Ty())});
+  }
+}
+
 void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
   IRBuilder<> builder(before->getTerminator());
   Type *type = last->getType();
@@ -120,6 +136,7 @@ void LaneLoop::share_out(const Group &group, bool must_synchronise) const {
       cast<Instruction>(next)->setHasNoSignedWrap();
     value.setIncomingValueForBlock(latch, next);
   }
+  add_meetings(lanes);
   PHINode *left = IRBuilder<>(header, header->begin()).CreatePHI(type, 2, "left");
   left->addIncoming(at_first, before);
   left->addIncoming(again.CreateSub(left, ConstantInt::get(type, 1)), latch);

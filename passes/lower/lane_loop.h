@@ -27,6 +27,8 @@ struct LaneLoop {
   // Changes the flow of control, after which no analysis holds.
   void share_out(const Group &group, bool must_synchronise) const;
 
+  void add_meetings(Value *lanes) const;
+
   const InnerLoop &inner;
   BasicBlock *before, *header, *latch, *exit;
   Value *last, *is_in_order;

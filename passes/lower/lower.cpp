@@ -8,6 +8,7 @@
 #include "lower/critical.h"
 #include "lower/flat_loop.h"
 #include "lower/lane_groups.h"
+#include "lower/one_thread.h"
 #include "lower/reductions.h"
 #include "lower/regions.h"
 #include "lower/small_teams.h"
@@ -37,8 +38,10 @@ static void lower_spmd_kernel(const Kernel &kernel) {
   leave_reduction_to_teams(kernel);
   flatten_combined_loop(kernel);
   const bool is_flat = !calls_of(function, GROUP_LANES).empty();
-  if (is_flat)
+  if (is_flat) {
+    inline_nested_regions(function);
     share_reduced_arrays(kernel);
+  }
   for (CallInst *call : calls_of(function, TEAMS_REDUCE))
     if (std::optional<Reduction> reduction = Reduction::of(*call))
       type_reduction_in_grid(kernel, *reduction);

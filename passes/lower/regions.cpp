@@ -37,6 +37,12 @@ void Region::inline_body() const {
     body->eraseFromParent();
 }
 
+bool leaves_team_open(const CallInst &fork) {
+  using namespace PatternMatch;
+  return match(fork.getArgOperand(FORK_CONDITION), m_One()) &&
+         match(fork.getArgOperand(FORK_THREADS), m_AllOnes());
+}
+
 bool is_lowered_call(const CallBase &call) {
   return any_of(ArrayRef<StringRef>{"__kmpc_target_", "__kmpc_global_thread_num", "__ompwave_flat_",
                                     "__ompwave_begin_flat_", "__ompwave_end_flat_",

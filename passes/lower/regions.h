@@ -19,6 +19,9 @@ struct Region {
   void inline_body() const;
 };
 
+// It has no num_threads or if clause.
+bool leaves_team_open(const CallInst &fork);
+
 // A call that begins or ends a kernel, or that a lowering has put in.
 bool is_lowered_call(const CallBase &call);
 

@@ -8,14 +8,13 @@
 #include "lower/array_reduction.h"
 #include "lower/inner_loop.h"
 #include "lower/lane_groups.h"
+#include "lower/one_thread.h"
 #include "lower/reductions.h"
 #include "lower/regions.h"
 #include "lower/static_loop.h"
 #include "support/grid_share.h"
 #include "support/reach.h"
 #include "support/remarks.h"
-
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ompwave {
 
@@ -48,49 +47,11 @@ static const char *inline_regions(Function &function) {
     if (forks.empty())
       return nullptr;
     const std::optional<Region> region = Region::of(*forks[0]);
-    if (!region || !match(forks[0]->getArgOperand(FORK_CONDITION), m_One()) ||
-        !match(forks[0]->getArgOperand(FORK_THREADS), m_AllOnes()))
+    if (!region || !leaves_team_open(*forks[0]))
       return "a region has a num_threads or if clause";
     region->inline_body();
   }
   return "it has too many regions";
-}
-
-// What the runtime answers to the one thread of a team.
-static void answer_for_one_thread(Function &function) {
-  for (CallInst *call : calls_of(function, "__kmpc_")) {
-    const StringRef name = callee_name(*call);
-    if (is_contained<StringRef>({PARALLEL_REDUCE, "__kmpc_single", "__kmpc_master"}, name))
-      call->replaceAllUsesWith(ConstantInt::get(call->getType(), 1));
-    else if (name == "__kmpc_global_thread_num")
-      call->replaceAllUsesWith(ConstantInt::get(call->getType(), 0));
-    else if (!is_contained<StringRef>({"__kmpc_barrier", "__kmpc_end_single", "__kmpc_end_master"},
-                                      name))
-      continue;
-    call->eraseFromParent();
-  }
-}
-
-// The thread gets the whole loop as its first chunk, and clang's loop over chunks ends after that.
-static const char *run_whole(CallInst &init) {
-  Function &function = *init.getFunction();
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  SmallVector<Loop *, 4> own = loops.getLoopsInPreorder();
-  erase_if(own, [&](Loop *loop) {
-    return none_of(loop->getHeader()->phis(),
-                   [&](PHINode &index) { return starts_at_lower_bound(index, init); });
-  });
-  if (own.size() != 1 || !leaves_chunks_open(init))
-    return "an inner loop has a schedule clause, or two forms";
-  if (Loop *chunks = own[0]->getParentLoop();
-      chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
-    return "its form is unknown";
-  addStringMetadataToLoop(own[0], SHARED_LOOP);
-  IRBuilder<> builder(&init);
-  builder.CreateStore(builder.getInt32(1), init.getArgOperand(INIT_IS_LAST));
-  init.eraseFromParent();
-  return nullptr;
 }
 
 // For `distribute` alone.
@@ -99,7 +60,7 @@ static const char *spread_teams(const StaticLoop &loop) {
   IRBuilder<> builder(loop.init);
   loop.spread_over_grid(whole_team_size(builder));
   for (CallInst *init : calls_of(function, FOR_INIT))
-    if (const char *why = run_whole(*init))
+    if (const char *why = run_whole(*init, SHARED_LOOP))
       return why;
   return nullptr;
 }

@@ -4,6 +4,8 @@
 
 #include "support/reduction_call.h"
 
+#include <llvm/Analysis/Loads.h>
+
 namespace ompwave {
 
 Managers::Managers(PassBuilder &builder) {
@@ -37,6 +39,30 @@ void simplify(Function &function) {
              "simplifycfg,adce,loop(loop-rotate),loop-mssa(licm),instsimplify,loop-simplify,lcssa");
 }
 
+// std::min and std::max load two values, choose a reference, and load again.
+static bool load_before_choosing(Function &function) {
+  bool has_changed = false;
+  for (Instruction &each : make_early_inc_range(instructions(function))) {
+    auto *load = dyn_cast<LoadInst>(&each);
+    auto *choice = load && load->isSimple() ? dyn_cast<SelectInst>(load->getOperand(0)) : nullptr;
+    if (!choice || !all_of(drop_begin(choice->operands()), [&](Value *pointer) {
+          return isSafeToLoadUnconditionally(pointer, load->getType(), load->getAlign(),
+                                             load->getDataLayout(), load);
+        }))
+      continue;
+    IRBuilder<> builder(load);
+    auto from = [&](Value *pointer) {
+      return builder.CreateAlignedLoad(load->getType(), pointer, load->getAlign());
+    };
+    Value *if_true = from(choice->getTrueValue());
+    load->replaceAllUsesWith(
+        builder.CreateSelect(choice->getCondition(), if_true, from(choice->getFalseValue())));
+    load->eraseFromParent();
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 void merge_equal_values(Function &function) {
   // A mark keeps the test of each reduction's result apart from the branch that follows it.
   SmallVector<WeakVH> marks;
@@ -46,6 +72,8 @@ void merge_equal_values(Function &function) {
           IRBuilder<>(&*reduction->then->getFirstInsertionPt())
               .CreateIntrinsic(Intrinsic::sideeffect, ArrayRef<Type *>(), ArrayRef<Value *>()));
   run_passes(function, "sroa,early-cse<memssa>,simplifycfg,early-cse<memssa>,adce");
+  if (load_before_choosing(function))
+    run_passes(function, "adce,sroa,early-cse<memssa>,adce");
   for (Value *mark : marks)
     if (mark)
       cast<Instruction>(mark)->eraseFromParent();

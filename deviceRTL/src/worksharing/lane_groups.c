@@ -22,6 +22,12 @@ EXTERN_INLINE void __ompwave_synchronise_group(uint32_t lanes, int32_t may_be_bl
     __kmpc_impl_sync_lanes(lanes_of_group(lanes));
 }
 
+// For the lanes that have an iteration in this round. `others` is how many follow the first lane's.
+EXTERN_INLINE void __ompwave_synchronise_round(uint32_t lanes, uint64_t others) {
+  uint32_t count = others < lanes ? (uint32_t)others + 1 : lanes;
+  __kmpc_impl_sync_lanes(bits_below(count) << (lane_id() & -lanes));
+}
+
 // All lanes get the same bits.
 EXTERN_INLINE void __ompwave_reduce_in_lanes(word *own, word *other, uint32_t words,
                                              combiner *combine, uint32_t lanes) {

@@ -7,6 +7,7 @@
 // REQUIRES: passes
 #include "check.h"
 
+#include <algorithm>
 #include <vector>
 
 enum { N = 5000 };
@@ -42,7 +43,7 @@ static void run_time_length(int length, int threads) {
   int *bins = values.data();
   int items = 0;
   // clang 21 gives it the inner directive's line.
-  // CHECK-DAG: :{{4[67]}}:{{.*}} each team has one copy of a reduced array
+  // CHECK-DAG: :{{4[78]}}:{{.*}} each team has one copy of a reduced array
 #pragma omp target teams reduction(+ : bins[3 : length], items) thread_limit(threads)
 #pragma omp distribute parallel for reduction(+ : bins[3 : length], items)
   for (int i = 0; i < 3 * length; i++) {
@@ -95,6 +96,22 @@ static void with_and_without_small_teams(int rows) {
   EXPECT(bins[0] == 12 * rows && bins[15] == 2 * rows);
 }
 
+static void extremes() {
+  int values[N];
+  int most[100] = {0};
+  int least[100] = {0};
+  for (int i = 0; i < N; i++)
+    values[i] = i - 2000;
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}} each team has one copy of a reduced array
+#pragma omp target teams distribute parallel for reduction(max : most) reduction(min : least)
+  for (int i = 0; i < N; i++) {
+    most[i % 100] = std::max(most[i % 100], values[i]);
+    least[i % 100] = std::min(2 * values[i], least[i % 100]);
+  }
+  for (int i = 0; i < 100; i++)
+    EXPECT(most[i] == values[N - 100 + i] && least[i] == 2 * values[i]);
+}
+
 int main() {
   several_operators();
   with_and_without_small_teams(3);
@@ -107,5 +124,6 @@ int main() {
 #endif
   beyond_lds();
   read_in_between();
+  extremes();
   return finish_on_device();
 }

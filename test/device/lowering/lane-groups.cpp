@@ -103,6 +103,60 @@ static void shifts(int rows, int columns, int distance) {
     EXPECT_EQ(a[i], i % (columns + distance) < columns ? input[i + distance] + 1 : input[i]);
 }
 
+// The same through an index, which cannot be compared ahead of the loop.
+static void gathers(int rows, int columns) {
+  const int count = rows * columns;
+  const std::vector<int> input = samples<int>(count);
+  std::vector<int> values = input;
+  std::vector<int> indices(count + 1);
+  for (int i = 0; i < count; i++)
+    indices[i] = i % columns + 1 < columns ? i + 1 : i;
+  int *a = values.data();
+  const int *from = indices.data();
+  // CHECK-DAG: :[[#@LINE+3]]:{{.*}} the lanes of a group share this loop
+#pragma omp target teams distribute parallel for map(a[ : count]) map(to : from[ : count])
+  for (int row = 0; row < rows; row++)
+#pragma omp simd
+    for (int k = 0; k < columns; k++)
+      a[row * columns + k] = a[from[row * columns + k]] + 1;
+  for (int i = 0; i < count; i++)
+    EXPECT_EQ(a[i], input[from[i]] + 1);
+}
+
+// A nested region has one thread, so its loop may even carry a value forward in memory.
+static void nested(int rows, int columns, int distance) {
+  const int count = rows * (columns + distance);
+  std::vector<int> expected = samples<int>(count);
+  std::vector<int> values = expected;
+  int *a = values.data();
+  long total = 0;
+#pragma omp target teams distribute parallel for map(a[ : count]) reduction(+ : total)
+  for (int row = 0; row < rows; row++) {
+    int *cells = a + static_cast<long>(row) * (columns + distance);
+    long sum = 0;
+    // CHECK-DAG: :[[#@LINE+1]]:{{.*}} the lanes of a group share this loop
+#pragma omp parallel for reduction(+ : sum)
+    for (int k = 0; k < columns; k++)
+      sum += cells[k + distance] = cells[k] + 1;
+    total += sum;
+  }
+  for (int i = 0; i < count; i++)
+    if (i % (columns + distance) < columns)
+      total -= expected[i + distance] = expected[i] + 1;
+  EXPECT(total == 0 && values == expected);
+}
+
+static void down_to(long low) {
+  std::vector<int> values = samples<int>(200);
+  int *a = values.data();
+#pragma omp target teams loop map(a[ : 200])
+  for (int row = 1; row < 4; row++)
+#pragma omp loop
+    for (long k = 49; k >= low; k--)
+      a[row * 50 + static_cast<int>(k)] = a[static_cast<int>(k)] + row;
+  EXPECT(a[199] == a[49] + 3 && a[50 + low] == a[low] + 1);
+}
+
 static void local_array(int columns) {
   int sums[100] = {0};
   int results[5];
@@ -137,9 +191,13 @@ int main() {
     for (const int threads : {1, 24, 100, 256})
       sums_and_stores(shape[0], shape[1], threads);
     shifts(shape[0], shape[1], 1);
+    gathers(shape[0], shape[1]);
+    for (const int distance : {0, 1, shape[1]})
+      nested(shape[0], shape[1], distance);
   }
   elements<int, double>(5, 0);
   shifts(3, 300, 300);
+  down_to(5);
   local_array(90);
   return finish_on_device();
 }

@@ -59,6 +59,17 @@ def recurrence(k: Kernel, place: Place, _: str) -> Lines:
             f"{at}] = {at} - {distance}] * 3 + {place.value} + {i};", "}"]
 
 
+def gather(k: Kernel, place: Place, _: str) -> Lines:
+    """An iteration reads, by way of an index, what a later one writes."""
+    k.tag("gather-in-place")
+    trips, row, i = max(1, trip_count(k, place, 200)), k.fresh("a"), k.fresh("i")
+    first = k.allocate(place.visits * (trips + 3))
+    loop = f"for (int {i} = 0; {i} < {k.number(trips)}; {i}++)"
+    return [f"unsigned *{row} = &out[{first} + {place.key} * {trips + 3}];",
+            omp("simd"), f"{loop} {row}[{i}] = {place.value} + {i} * 7;", omp("simd"),
+            f"{loop} {row}[{i}] = {row}[{i} + {row}[{i}] % 4] * 3 + 1;"]
+
+
 def in_order(k: Kernel, place: Place, _: str) -> Lines:
     k.tag("ordered-simd")
     x = k.fresh("x")
@@ -79,6 +90,6 @@ def same_thread(k: Kernel, place: Place, _: str) -> Lines:
 
 def draw_lanes(k: Kernel, place: Place, name: str = "simd") -> Lines:
     free = place.unrestricted
-    shape = k.weighted([(3, through_a_row), (3, normalize), (1.5, recurrence),
+    shape = k.weighted([(3, through_a_row), (3, normalize), (1.5, recurrence), (2, gather),
                         (0.5 * free, in_order), (free, same_thread)])
     return shape(k, place, name)

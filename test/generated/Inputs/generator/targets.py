@@ -11,8 +11,8 @@ from .lanes import draw_lanes
 from .loop_constructs import LoopConstruct
 from .loops import trip_count
 from .reductions import draw_reductions
-from .statements import (DEEPEST, helper, inner_loop, parallel_loop, parallel_region, sequential,
-                         store)
+from .statements import (DEEPEST, helper, inner_loop, note_region, parallel_loop, parallel_region,
+                         sequential, store)
 
 
 def target_loop(k: Kernel, name: str, trips: int, body: Body, reduce: float = 0.5) -> Lines:
@@ -44,11 +44,15 @@ def rows_and_lanes(k: Kernel) -> Lines:
                                (1, ("target teams distribute parallel for", "loop")),
                                (3, ("target teams loop", "loop")),
                                (1, ("target teams loop", "simd")),
+                               (2, ("target teams loop", "parallel for")),
+                               (2, ("target teams distribute parallel for", "parallel for")),
                                (1, ("target teams distribute", "simd"))])
     k.tag("rows-and-lanes")
 
     def columns(k: Kernel, place: Place) -> Lines:
-        if k.chance(0.4):
+        if inner == "parallel for":
+            note_region(k, place)
+        elif k.chance(0.4):
             return draw_lanes(k, place, inner)
         implicit = outer == "target teams loop" and len(k.scopes) == 1  # not in a function
         return inner_loop(k, replace(place, depth=DEEPEST), inner, 200,
