@@ -125,11 +125,13 @@ bool flatten_combined_loop(const Kernel &kernel) {
   Value *size = choose_team(*region->fork);
   region->inline_body();
 
-  CallInst &init = *calls_of(*kernel.function, FOR_INIT)[0];
-  IRBuilder<> builder(init.getNextNode());
-  StaticLoop loop = *StaticLoop::of(init); // NOLINT(bugprone-unchecked-optional-access): checked
-  // Each thread has its own copy of the team's lastprivate variables, and of the flag for them.
-  builder.CreateStore(loop.spread_over_grid(size), team_is_last);
+  // The inliner drops a loop that it sees to be empty, or whose first iteration stops the program.
+  for (CallInst *init : calls_of(*kernel.function, FOR_INIT))
+    if (const std::optional<StaticLoop> loop = StaticLoop::of(*init)) {
+      IRBuilder<> builder(init->getNextNode());
+      // Each thread has its own copy of the team's lastprivate variables, and of the flag for them.
+      builder.CreateStore(loop->spread_over_grid(size), team_is_last);
+    }
   promote_variables(*kernel.function);
   add_shape(*kernel.function, SHAPE_FLAT);
   return true;

@@ -64,6 +64,14 @@ static void atomics_on_a_teams_variable(int count) {
   EXPECT(cells[0] == 0 && cells[1] == 1);
 }
 
+static void visibly_empty(int *first) {
+  int sum = 3;
+#pragma omp target teams distribute parallel for reduction(+ : sum) map(first[ : 1])
+  for (const int *each = first + 1; each < first + 1; each++)
+    sum += *each + 1;
+  EXPECT_EQ(sum, 3);
+}
+
 int main(void) {
   const int counts[] = {0, 1, 77, MOST};
   for (int i = 0; i < 4; i++) {
@@ -71,5 +79,6 @@ int main(void) {
     last_value(counts[i]);
   }
   atomics_on_a_teams_variable(100);
+  visibly_empty(cells);
   return finish_on_device();
 }
