@@ -17,7 +17,8 @@ set(pass_sources
   lower/one_thread.cpp lower/originals.cpp lower/reduced_array.cpp lower/reductions.cpp lower/regions.cpp
   lower/small_teams.cpp lower/static_loop.cpp
   fortran/atomic_sums.cpp fortran/captures.cpp fortran/collapse.cpp fortran/components.cpp
-  fortran/contiguity.cpp fortran/critical.cpp fortran/device_addresses.cpp fortran/flang.cpp
+  fortran/contiguity.cpp fortran/critical.cpp fortran/device_addresses.cpp
+  fortran/dummy_arguments.cpp fortran/flang.cpp
   fortran/flat_loop.cpp fortran/item_names.cpp fortran/list_items.cpp fortran/loops.cpp
   fortran/lost_clauses.cpp fortran/mathematics.cpp fortran/modes.cpp fortran/neighbours.cpp
   fortran/reductions.cpp fortran/runtime_calls.cpp fortran/sections.cpp fortran/strings.cpp

@@ -174,8 +174,10 @@ static void follow_notes(Module &module) {
 void lower_flang_arrays(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (!is_flangs(module))
     return;
-  for (Function &function : module)
+  for (Function &function : module) {
+    forget_types_of_dummies(function);
     relate_neighbours(function);
+  }
   if (Function *assign = module.getFunction("_FortranAAssign"))
     assign->setName("__ompwave_flang_assign"); // see fortran/small_assignment.c
 }

@@ -6,6 +6,7 @@
 // - A team's private variable that an inner `parallel do` uses: does not share it.
 // - A dummy argument that a region or a barrier shares among threads: optimises as if one thread
 //   had it.
+// - Dummy arguments of a procedure that it inlines: takes them for distinct across calls too.
 // - Sequential code before a region: runs it in every thread.
 // - `do`: leaves out the barrier. ompwave always has one, even with `nowait`.
 // - `ordered`; constant chunk sizes of `schedule(static)` and `dist_schedule`: drops them.

@@ -29,6 +29,7 @@ void take_whole_strings(Module &module, Module &host);
 void repair_runtime_calls(Module &module);
 void repair_critical_sections(Module &module);
 void shorten_atomic_sums(Module &module);
+void forget_types_of_dummies(Function &function);
 void relate_neighbours(Function &function);
 void link_mathematics(Module &module);
 

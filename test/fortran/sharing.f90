@@ -17,6 +17,12 @@ contains
     total = total + flag
   end subroutine
 
+  subroutine step(next, previous)
+    !$omp declare target
+    integer :: next, previous
+    next = previous + 1
+  end subroutine
+
   subroutine add_sum(a, n)
     !$omp declare target
     integer :: a(n), n, total
@@ -34,7 +40,7 @@ end module
 
 program sharing
   use procedures
-  integer :: flag, totals(70), rows(4, 50), j
+  integer :: flag, totals(70), rows(4, 50), steps(50, 2), j
   integer, allocatable :: work(:)
   flag = 1; totals = 8; rows = 1
   !$omp target parallel num_threads(70) map(flag)
@@ -47,6 +53,16 @@ program sharing
     call add_sum(rows(j, :), 50)
   end do
   call expect(all(rows == 51), 'a temporary that a region of the callee reads')
+
+  steps = 0
+  !$omp target teams distribute parallel do
+  do j = 1, 2
+    !$omp parallel do
+    do i = 2, 50
+      call step(steps(i, j), steps(i - 1, j))
+    end do
+  end do
+  call expect(all(steps(50, :) == 49), 'arguments that are distinct only within each call')
 
   allocate (work(0:49))
   !$omp target teams distribute num_teams(2) private(work)
