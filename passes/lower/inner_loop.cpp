@@ -34,6 +34,10 @@ static const char *find_carried_values(InnerLoop &inner, ScalarEvolution &evolut
     });
     if (!sum)
       return "an iteration hands on a value that is no simple reduction";
+    if (findOptionMDForLoop(&loop, NESTED_LOOP) && value.getType()->isFloatingPointTy() &&
+        sum->op <= Operation::MULTIPLY &&
+        none_of(sum->steps, [](Instruction *step) { return step->hasMetadata(THREADS_OWN); }))
+      return "it rounds a shared variable in order, with no reduction clause";
     inner.sums.push_back({&value, *sum});
     totals.insert(total);
   }
@@ -66,9 +70,11 @@ public:
         keeps_all_order(findOptionMDForLoop(inner.loop, NESTED_LOOP) != nullptr) {
     for (BasicBlock *block : inner.loop->blocks())
       for (Instruction &each : *block)
-        if (Value *pointer = isa<MemIntrinsic>(each) ? each.getOperand(0) : pointer_of(each);
-            pointer &&
-            (!isa<AllocaInst>(getUnderlyingObject(pointer, 0)) || isa<MemTransferInst>(each)))
+        if (isa<NoAliasScopeDeclInst>(each))
+          opens_scopes = true;
+        else if (Value *pointer = isa<MemIntrinsic>(each) ? each.getOperand(0) : pointer_of(each);
+                 pointer &&
+                 (!isa<AllocaInst>(getUnderlyingObject(pointer, 0)) || isa<MemTransferInst>(each)))
           all.push_back(&each);
     inner.writes = any_of(all, [](Instruction *each) { return each->mayWriteToMemory(); });
   }
@@ -124,6 +130,21 @@ private:
                .ule(step->getAPInt().abs());
   }
 
+  // What a call promises of its arguments holds within that call, and not between iterations.
+  MemoryLocation in_any_iteration(Instruction &access) const {
+    AAMDNodes promises = access.getAAMetadata();
+    if (opens_scopes)
+      promises.Scope = promises.NoAlias = nullptr;
+    return MemoryLocation::getBeforeOrAfter(pointer_of(access), promises);
+  }
+
+  bool never_meet(Instruction &one, Instruction &other) const {
+    BatchAAResults across_iterations(aliases);
+    across_iterations.enableCrossIterationMode();
+    return across_iterations.alias(in_any_iteration(one), in_any_iteration(other)) ==
+           AliasResult::NoAlias;
+  }
+
   // The latest point up to the access that each iteration passes once.
   Instruction *last_common_point(Instruction &access) const {
     BasicBlock *block = access.getParent();
@@ -155,12 +176,8 @@ private:
       return true;
     if (!pointer_of(one) || !pointer_of(other))
       return false;
-    auto anywhere_from = [](Instruction &access) {
-      return MemoryLocation::getBeforeOrAfter(pointer_of(access), access.getAAMetadata());
-    };
     // A store that meets itself has an iteration depend on a later statement of an earlier one.
-    if (&one == &other ? !keeps_all_order
-                       : aliases.isNoAlias(anywhere_from(one), anywhere_from(other)))
+    if (&one == &other ? !keeps_all_order : never_meet(one, other))
       return true;
     const std::optional<InnerLoop::Address> first = address_of(one);
     const std::optional<InnerLoop::Address> second = address_of(other);
@@ -183,7 +200,7 @@ private:
   AAResults &aliases;
   const DominatorTree &dominators;
   const LoopInfo &loops;
-  bool keeps_all_order;
+  bool keeps_all_order, opens_scopes = false;
   SmallVector<Instruction *> all;
   DenseMap<Instruction *, SmallVector<const SCEVPredicate *, 1>> assumed;
 };

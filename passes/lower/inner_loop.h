@@ -14,6 +14,8 @@ namespace ompwave {
 constexpr const char *SHARED_LOOP = "llvm.loop.ompwave.shared";
 // Marks that of a nested region. It has one thread, so a program may count on all of its order.
 constexpr const char *NESTED_LOOP = "llvm.loop.ompwave.nested";
+// Marks an update there of a variable of which each thread would have its own.
+constexpr const char *THREADS_OWN = "ompwave.own";
 
 bool has_independent_iterations(const Loop &loop);
 

@@ -42,6 +42,9 @@ const char *run_whole(CallInst &init, const char *mark) {
       chunks != loops.getLoopFor(init.getParent()) && !end_after_one_trip(*chunks))
     return "its form is unknown";
   addStringMetadataToLoop(own[0], mark);
+  for (PHINode &carried : own[0]->getHeader()->phis())
+    for (User *update : carried.users())
+      cast<Instruction>(update)->setMetadata(THREADS_OWN, MDNode::get(init.getContext(), {}));
   IRBuilder<> builder(&init);
   builder.CreateStore(builder.getInt32(1), init.getArgOperand(INIT_IS_LAST));
   init.eraseFromParent();

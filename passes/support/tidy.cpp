@@ -94,18 +94,24 @@ void drop_stack_marks(Function &function) {
 
 bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen) {
   constexpr unsigned MOST_INSTRUCTIONS = 20000;
-  SmallVector<CallBase *> calls;
-  append_range(calls, calls_of(function, ""));
+  using Callers = SmallVector<const Function *, 4>;
+  SmallVector<std::pair<CallBase *, Callers>> calls;
+  for (CallInst *call : calls_of(function, ""))
+    calls.emplace_back(call, Callers());
   for (unsigned added = 0; !calls.empty();) {
-    auto *call = dyn_cast<CallInst>(calls.pop_back_val());
+    auto [site, callers] = calls.pop_back_val();
+    auto *call = dyn_cast<CallInst>(site);
     Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (!callee || callee->isDeclaration() || callee->isInterposable() || !chosen(*call))
+    if (!callee || callee->isDeclaration() || callee->isInterposable() ||
+        is_contained(callers, callee) || !chosen(*call))
       continue;
     added += callee->getInstructionCount();
     InlineFunctionInfo brought;
     if (added > MOST_INSTRUCTIONS || !InlineFunction(*call, brought, true).isSuccess())
       return false;
-    append_range(calls, brought.InlinedCallSites);
+    callers.push_back(callee);
+    for (CallBase *each : brought.InlinedCallSites)
+      calls.emplace_back(each, callers);
   }
   return true;
 }

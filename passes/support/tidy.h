@@ -7,8 +7,8 @@
 
 namespace ompwave {
 
-// Inlines the calls that `chosen` picks, and those that they bring. False if one could not be, or
-// if the function would grow beyond reason, as it does by recursion.
+// Inlines the calls that `chosen` picks, and those that they bring, short of a recursion. False if
+// one could not be, or if the function would grow beyond reason.
 bool inline_calls(Function &function, function_ref<bool(const CallInst &)> chosen);
 
 // With -g, clang puts a kernel's code into a function of its own. This puts it back.

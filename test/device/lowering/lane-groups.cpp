@@ -133,17 +133,34 @@ static void nested(int rows, int columns, int distance) {
 #pragma omp target teams distribute parallel for map(a[ : count]) reduction(+ : total)
   for (int row = 0; row < rows; row++) {
     int *cells = a + static_cast<long>(row) * (columns + distance);
-    long sum = 0;
+    double sum = 0;
     // CHECK-DAG: :[[#@LINE+1]]:{{.*}} the lanes of a group share this loop
 #pragma omp parallel for reduction(+ : sum)
     for (int k = 0; k < columns; k++)
       sum += cells[k + distance] = cells[k] + 1;
-    total += sum;
+    total += static_cast<long>(sum);
   }
   for (int i = 0; i < count; i++)
     if (i % (columns + distance) < columns)
       total -= expected[i + distance] = expected[i] + 1;
   EXPECT(total == 0 && values == expected);
+}
+
+// Without a reduction clause, that thread also rounds in order.
+static void nested_sum_of_reals() {
+  float sums[2] = {};
+  std::vector<float> values(100, 1);
+  values[0] = 1e8F;
+  const float *a = values.data();
+#pragma omp target teams distribute parallel for map(sums) map(to : a[ : 100])
+  for (int row = 0; row < 2; row++) {
+    float sum = 0;
+#pragma omp parallel for
+    for (int k = 0; k < 100; k++)
+      sum += a[k];
+    sums[row] = sum;
+  }
+  EXPECT(sums[1] == 1e8F);
 }
 
 static void down_to(long low) {
@@ -197,6 +214,7 @@ int main() {
   }
   elements<int, double>(5, 0);
   shifts(3, 300, 300);
+  nested_sum_of_reals();
   down_to(5);
   local_array(90);
   return finish_on_device();
