@@ -186,7 +186,8 @@ enum status amdgpu_find_kernel(struct plugin_image *image, const char *name,
     return fail("the image has no kernel '%s'", name);
   *resources = (*kernel)->metadata->resources;
   resources->may_call_out = has_registers_for_any_callee(&image->object, (*kernel)->metadata);
+  const struct device_properties *device = &image->device->gpu->properties;
   resources->max_threads =
-      MIN(resources->max_threads, image->device->gpu->properties.max_threads_per_team);
+      MIN(largest_team_that_fits(device->target, resources), device->max_threads_per_team);
   return STATUS_OK;
 }

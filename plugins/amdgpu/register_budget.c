@@ -23,6 +23,7 @@ enum {
   LARGEST_TEAM = 1024,
   SIMDS_FOR_TEAM = 4,
   SHARED_FILE = 512, // registers of a lane, on the gfx9 chips whose accumulators are in the file
+  SHARED_GRANULE = 8,
   ACCUMULATOR_GRANULE = 4,
   ALL_SCALAR_REGISTERS = 13, // on gfx9; later chips always give them all
 };
@@ -32,14 +33,27 @@ static uint32_t share_of(const struct code_object *object, uint32_t wave_size, u
   return target_vector_registers(object->target) / howmany(threads, wave_size * SIMDS_FOR_TEAM);
 }
 
+static bool is_gfx9(const char *target) { return strncmp(target, "gfx9", strlen("gfx9")) == 0; }
+
+static bool has_shared_file(const char *target) {
+  return is_gfx9(target) && target_vector_registers(target) == SHARED_FILE;
+}
+
+uint32_t largest_team_that_fits(const char *chip, const struct kernel_resources *resources) {
+  if (!has_shared_file(chip))
+    return resources->max_threads;
+  uint32_t registers = roundup(MAX(resources->vector_registers, 1), SHARED_GRANULE);
+  uint32_t waves = SHARED_FILE / registers * SIMDS_FOR_TEAM;
+  return MIN(resources->max_threads, waves * resources->wave_size);
+}
+
 // The compiler fits a function whose callers it does not know to the largest team. In a shared file
 // it takes that share as vector registers, or half of it as accumulators. False if the kernel's own
 // teams leave no room for both.
 static bool widen(const struct code_object *object, const struct kernel_metadata *kernel,
                   struct descriptor *descriptor) {
   uint32_t wave_size = kernel->resources.wave_size;
-  bool is_gfx9 = strncmp(object->target, "gfx9", strlen("gfx9")) == 0;
-  bool is_shared = is_gfx9 && target_vector_registers(object->target) == SHARED_FILE;
+  bool is_shared = has_shared_file(object->target);
   uint32_t granule = is_shared || wave_size == 32 ? 8 : 4;
   uint32_t own = (descriptor->vector_registers + 1) * granule;
   uint32_t needed = share_of(object, wave_size, LARGEST_TEAM);
@@ -52,7 +66,7 @@ static bool widen(const struct code_object *object, const struct kernel_metadata
     descriptor->first_accumulator = first / ACCUMULATOR_GRANULE - 1;
   }
   descriptor->vector_registers = MAX(own, needed) / granule - 1;
-  if (is_gfx9)
+  if (is_gfx9(object->target))
     descriptor->scalar_registers = ALL_SCALAR_REGISTERS;
   return true;
 }

@@ -9,6 +9,10 @@
 // This is in the table.
 enum status amdgpu_allow_calls_out(void *bytes, size_t size);
 
+// Where accumulators share the file, the compiler can give them to a kernel and vector registers to
+// its callee, so that its largest team has no room for both.
+uint32_t largest_team_that_fits(const char *chip, const struct kernel_resources *resources);
+
 bool has_registers_for_any_callee(const struct code_object *object,
                                   const struct kernel_metadata *kernel);
 
