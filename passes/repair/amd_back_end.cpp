@@ -67,6 +67,35 @@ static void widen_before_leaving(AddrSpaceCastInst &widening) {
   widening.eraseFromParent();
 }
 
+// Whether an address that is computed from it goes anywhere but into an access.
+static bool is_handed_on(Value &address) {
+  SmallSetVector<Value *, 8> steps;
+  steps.insert(&address);
+  for (size_t i = 0; i < steps.size(); i++)
+    for (User *user : steps[i]->users())
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(user))
+        steps.insert(user);
+      else if (isa<CallInst>(user) || (isa<StoreInst>(user) && user->getOperand(0) == steps[i]))
+        return true;
+  return false;
+}
+
+// Where such a pointer is still computed in 64 bits, the back end would itself make it one of 32.
+static void stay_wide_when_leaving(GetElementPtrInst &element) {
+  Value *base = element.getPointerOperand();
+  const Value *variable = base->stripInBoundsConstantOffsets();
+  const DataLayout &layout = element.getDataLayout();
+  APInt offset(64, 0);
+  if (element.getAddressSpace() != 0 || element.isInBounds() ||
+      !isa<AllocaInst, GlobalVariable>(variable) ||
+      layout.getPointerTypeSizeInBits(variable->getType()) != 32 ||
+      (element.accumulateConstantOffset(layout, offset) && offset.isNonNegative()) ||
+      !is_handed_on(element))
+    return;
+  IRBuilder<> builder(&element);
+  element.setOperand(0, hidden(builder, base));
+}
+
 // clang 21 widens the address of a returned object and narrows it again. Without optimisation, the
 // back end computes that address between the narrowing's test for null and the use of its outcome.
 static void skip_round_trip(AddrSpaceCastInst &narrowing) {
@@ -187,6 +216,8 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
     for (Instruction &each : make_early_inc_range(instructions(function)))
       if (auto *widening = dyn_cast<AddrSpaceCastInst>(&each))
         widen_before_leaving(*widening);
+      else if (auto *element = dyn_cast<GetElementPtrInst>(&each))
+        stay_wide_when_leaving(*element);
     if (LLVM_VERSION_MAJOR > 19)
       repair_stack_addresses(function);
     if (!stack_counts_waves(function) && LLVM_VERSION_MAJOR == 22)

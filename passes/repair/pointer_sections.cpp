@@ -9,12 +9,19 @@ namespace ompwave {
 
 using namespace PatternMatch;
 
-// The loop reaches the copy through copy + (p - &p[a]).
+// The loop reaches the copy through copy + (p - &p[a]). That p is an outer construct's own, if one
+// reduces the section too.
 static bool is_base_of_copy(const User *user, const CallInst &pointer) {
   const auto *base = dyn_cast<GetElementPtrInst>(user);
-  return base && base->getNumIndices() == 1 &&
-         match(base->getOperand(1),
-               m_SDiv(m_Sub(m_PtrToInt(m_Load(m_Specific(&pointer))), m_Value()), m_Value()));
+  Value *place = nullptr;
+  if (!base || base->getNumIndices() != 1 ||
+      !match(base->getOperand(1),
+             m_SDiv(m_Sub(m_PtrToInt(m_Load(m_Value(place))), m_Value()), m_Value())))
+    return false;
+  return place == &pointer ||
+         (!base->getSourceElementType()->isPointerTy() && any_of(pointer.users(), [](auto *one) {
+           return isa<LoadInst>(one) && one->getType()->isPointerTy();
+         }));
 }
 
 static bool fills_reduction_list(const StoreInst &store) {

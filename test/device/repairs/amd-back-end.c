@@ -4,9 +4,10 @@
 // elements of a reduced section that starts far into its array.
 // RUN: %compile -O0 && %t
 // RUN: %offload -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
-// RUN: %compile && %t
+// RUN: %compile -Wno-pass-failed && %t
 // REQUIRES: passes
 // SWEEP: arch
+// FULL-SWEEP: clang
 #include "check.h"
 
 struct bytes {
@@ -45,10 +46,24 @@ static void reduce_far_section(int count) {
     EXPECT_EQ(counts[i], i >= 190 && i < 195 ? 2 : 0);
 }
 
+static void reduce_far_section_in_lanes(int count) {
+  long counts[5][3] = {0};
+#pragma omp target parallel num_threads(2) map(counts)
+#pragma omp for reduction(+ : counts[3 : 2][0 : 3])
+  for (int i = 0; i < 2; i++) {
+#pragma omp simd reduction(+ : counts[3 : 2][0 : 3])
+    for (int k = 0; k < count; k++)
+      increment(&counts[3 + k % 2][k % 3]);
+    increment(&counts[3 + i][0]);
+  }
+  EXPECT(counts[3][0] == 5 && counts[4][2] == 2);
+}
+
 int main(int argc, char **argv) {
   (void)argv;
   reduce_three_bytes(argc + 9);
   reduce_far_section(argc + 9);
+  reduce_far_section_in_lanes(argc + 9);
 
   int marks[4][3] = {0};
 #pragma omp target teams distribute map(marks)

@@ -38,7 +38,12 @@ int main(void) {
 #pragma omp parallel num_threads(4)
     in_threads(sums, 6);
   }
-  const double expected[] = {1, 16, 7, 11, 15, 1};
+  double *p = sums;
+#pragma omp target teams map(p[2 : 3]) num_teams(2) reduction(+ : p[2 : 3])
+#pragma omp distribute simd reduction(+ : p[2 : 3])
+  for (int i = 0; i < 6; i++)
+    add(&p[2 + i % 3], i);
+  const double expected[] = {1, 16, 10, 16, 22, 1};
   for (int i = 0; i < 6; i++)
     EXPECT_EQ(sums[i], expected[i]);
   return finish_on_device();
