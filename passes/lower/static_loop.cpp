@@ -102,6 +102,7 @@ void make_static(CallInst &dispatch) {
   IRBuilder<> builder(&dispatch);
   // The variables for the last iteration, the bounds and the stride follow the caller's number.
   SmallVector<Value *> arguments(next.args());
+  arguments[1] = dispatch.getArgOperand(1); // that number is loaded anew for each call
   arguments.insert(arguments.begin() + INIT_SCHEDULE, builder.getInt32(STATIC));
   arguments.append(2, dispatch.getArgOperand(DISPATCH_CHUNK));
   builder.CreateStore(dispatch.getArgOperand(DISPATCH_LOWER), arguments[INIT_LOWER]);
