@@ -128,6 +128,29 @@ static void address_by_stack_height(AllocaInst &array) {
   keep(array);
 }
 
+// LLVM 19 takes only constant lengths. It gives the stack pointer above the array as its address,
+// so that a callee's frame would lie on it, and it aligns that pointer downwards.
+static void address_below_stack_pointer(AllocaInst &array, const Function &function) {
+  const std::optional<TypeSize> size = array.getAllocationSize(array.getDataLayout());
+  if (!size)
+    return;
+  const Align align = std::max(array.getAlign(), Align(16));
+  const uint64_t room = alignTo(size->getFixedValue(), align);
+  IRBuilder<> builder(&array);
+  AllocaInst *padded = builder.CreateAlloca(builder.getInt8Ty(), array.getAddressSpace(),
+                                            builder.getInt32(room + align.value()));
+  padded->setAlignment(align);
+  Value *top = builder.CreatePtrToInt(padded, builder.getInt32Ty());
+  if (stack_counts_waves(function))
+    top = builder.CreateLShr(top, Log2_32(wave_size_of(function)));
+  for (User *user : make_early_inc_range(array.users()))
+    if (cast<Instruction>(user)->isLifetimeStartOrEnd())
+      cast<Instruction>(user)->eraseFromParent();
+  array.replaceAllUsesWith(
+      builder.CreateIntToPtr(builder.CreateSub(top, builder.getInt32(room)), array.getType()));
+  array.eraseFromParent();
+}
+
 // Where it counts a lane's bytes, llvm.stackrestore still rounds it down to a multiple of the
 // wave's size, into the function's own variables. A gap above those takes that up.
 static void protect_frame(Function &function) {
@@ -172,11 +195,13 @@ static void repair_stack_addresses(Function &function) {
     if (auto *array = dyn_cast<AllocaInst>(&each); array && !array->isStaticAlloca())
       arrays.push_back(array);
     if (auto *element = dyn_cast<GetElementPtrInst>(&each);
-        element && !function.hasFnAttribute("kernel"))
+        element && LLVM_VERSION_MAJOR > 19 && !function.hasFnAttribute("kernel"))
       hide_stack_address(*element);
   }
-  if (stack_counts_waves(function))
-    for (AllocaInst *array : arrays)
+  for (AllocaInst *array : arrays)
+    if (LLVM_VERSION_MAJOR == 19)
+      address_below_stack_pointer(*array, function);
+    else if (stack_counts_waves(function))
       address_by_stack_height(*array);
 }
 
@@ -218,8 +243,7 @@ void repair_amd_back_end(Module &module, ModuleAnalysisManager & /*analyses*/) {
         widen_before_leaving(*widening);
       else if (auto *element = dyn_cast<GetElementPtrInst>(&each))
         stay_wide_when_leaving(*element);
-    if (LLVM_VERSION_MAJOR > 19)
-      repair_stack_addresses(function);
+    repair_stack_addresses(function);
     if (!stack_counts_waves(function) && LLVM_VERSION_MAJOR == 22)
       take_one_lanes_room(function);
     if (!stack_counts_waves(function))

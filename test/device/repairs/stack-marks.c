@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A function's variables survive the end of an array of run-time length, and the calls after it.
+// Memory from alloca() survives them too.
 // RUN: %compile -Wno-pass-failed && %t
 // REQUIRES: passes, amdgpu
 // SWEEP: arch, clang
@@ -25,6 +26,14 @@ int main(int argc, char **argv) {
       for (int i = 0; i < argc + 3; i++)
         sums[i % 2] += sum_through_stack(i);
       EXPECT(sums[0] == 6 && sums[1] == 10);
+    }
+    for (int round = 0; round < argc + 2; round++) {
+      int *counts = __builtin_alloca(6 * sizeof(int));
+      for (int i = 0; i < 6; i++)
+        counts[i] = round;
+      for (int i = 0; i < argc + 5; i++)
+        counts[(i + argc) % 6] += sum_through_stack(i);
+      EXPECT(counts[0] == round + 11 && counts[5] == round + 9);
     }
     EXPECT_EQ(own, 77);
   }
