@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A kernel that asks for the largest team runs, however many registers it and its task take.
+// REQUIRES: amdgpu
 // RUN: %compile-and-run
 #include "check.h"
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang emits invalid IR for a teams reduction over an array section whose length is not constant.
-// UNSUPPORTED: passes
+// For NVIDIA it refuses one.
+// UNSUPPORTED: passes, nvptx
 // RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
 // CHECK: PLEASE submit a bug report
-// CHECK: -triple {{amdgcn|nvptx64}}
+// CHECK: -triple amdgcn
 #include "check.h"
 
 int main(int argc, char **argv) {

@@ -5,7 +5,7 @@
 // RUN: %compile -O0 && %t
 // RUN: %offload -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
 // RUN: %compile -Wno-pass-failed && %t
-// REQUIRES: passes
+// REQUIRES: passes, amdgpu
 // SWEEP: arch
 // FULL-SWEEP: clang
 #include "check.h"
