@@ -23,8 +23,6 @@
 
 namespace ompwave {
 
-using namespace PatternMatch;
-
 // Whether the team's result goes only to the variables that the teams then reduce in the same way.
 static bool feeds(const Reduction &in_team, const Reduction &in_grid) {
   SmallVector<const Value *> targets;
@@ -69,8 +67,7 @@ void flatten_flang_loop(const Kernel &kernel) {
   }
   remark(*init, "this loop runs as one loop across the grid");
   reduce_only_once(*region->body);
-  if (!match(fork.getArgOperand(FORK_CONDITION), m_One()) ||
-      !match(fork.getArgOperand(FORK_THREADS), m_AllOnes()))
+  if (!leaves_team_open(fork))
     reduce_teams_from_region(*region->body);
   Value *size = choose_team(fork);
   region->inline_body();

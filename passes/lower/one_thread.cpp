@@ -60,10 +60,7 @@ static const char *make_plain(Function &body) {
       return why;
   for (CallInst *fini : calls_of(body, "__kmpc_for_static_fini"))
     fini->eraseFromParent();
-  for (Instruction &each : instructions(body))
-    if (auto *call = dyn_cast<CallBase>(&each); call && may_ask_for_threads(*call))
-      return "it uses an OpenMP routine or another construct, or calls a function that may";
-  return nullptr;
+  return obstacle_in_calls(body);
 }
 
 static const char *inline_nested(CallInst &fork) {

@@ -103,4 +103,12 @@ bool may_ask_for_threads(const CallBase &call) {
   return may_ask_for_threads(call, seen);
 }
 
+const char *obstacle_in_calls(Function &function) {
+  for (Instruction &each : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&each);
+        call && !is_lowered_call(*call) && may_ask_for_threads(*call))
+      return "it uses an OpenMP routine or another construct, or calls a function that may";
+  return nullptr;
+}
+
 } // namespace ompwave

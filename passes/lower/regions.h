@@ -35,6 +35,9 @@ void inline_users_functions(Function &function);
 // OpenMP routine or construct, no lane's number, and no code that cannot be seen.
 bool may_ask_for_threads(const CallBase &call);
 
+// Null if no call in the function may, apart from the lowered ones. Or else the reason to give.
+const char *obstacle_in_calls(Function &function);
+
 } // namespace ompwave
 
 #endif

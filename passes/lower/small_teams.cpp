@@ -144,10 +144,8 @@ static const char *lower(const Kernel &copy, bool &is_combined) {
   for (CallInst *call : calls_of(function, TEAMS_REDUCE))
     if (const std::optional<Reduction> reduction = Reduction::of(*call))
       type_reduction_in_grid(copy, *reduction);
-  for (Instruction &each : instructions(function))
-    if (auto *call = dyn_cast<CallBase>(&each);
-        call && !is_lowered_call(*call) && may_ask_for_threads(*call))
-      return "it uses an OpenMP routine or another construct, or calls a function that may";
+  if ((why = obstacle_in_calls(function)))
+    return why;
   if ((why = obstacle_on_stack(function, moved)))
     return why;
   if (!is_combined || reaches_simd_loop(function))

@@ -130,7 +130,8 @@ static void address_by_stack_height(AllocaInst &array) {
 
 // LLVM 19 takes only constant lengths. It gives the stack pointer above the array as its address,
 // so that a callee's frame would lie on it, and it aligns that pointer downwards.
-static void address_below_stack_pointer(AllocaInst &array, const Function &function) {
+static void address_below_stack_pointer(AllocaInst &array) {
+  const Function &function = *array.getFunction();
   const std::optional<TypeSize> size = array.getAllocationSize(array.getDataLayout());
   if (!size)
     return;
@@ -177,9 +178,7 @@ static void protect_frame(Function &function) {
 // There it also takes room for an array of run-time length once for each lane, on each lane's
 // stack.
 static void take_one_lanes_room(Function &function) {
-  const bool is_wave64 =
-      function.getFnAttribute("target-cpu").getValueAsString().starts_with("gfx9");
-  const unsigned lanes = is_wave64 ? 64 : 32;
+  const unsigned lanes = wave_size_of(function);
   for (Instruction &each : instructions(function))
     if (auto *array = dyn_cast<AllocaInst>(&each); array && !isa<Constant>(array->getArraySize())) {
       IRBuilder<> builder(array);
@@ -200,7 +199,7 @@ static void repair_stack_addresses(Function &function) {
   }
   for (AllocaInst *array : arrays)
     if (LLVM_VERSION_MAJOR == 19)
-      address_below_stack_pointer(*array, function);
+      address_below_stack_pointer(*array);
     else if (stack_counts_waves(function))
       address_by_stack_height(*array);
 }

@@ -41,9 +41,8 @@ static const struct device_option {
     // It also realigns LDS that it has already placed, and then stops because the place does not
     // fit.
     {.option = "--offload-opt=-amdgpu-super-align-lds-globals=false", .last_clang = 19},
-    // Where it folds a choice of bytes into an instruction that has one, it can take too many, as
-    // in
-    // test/device/bytes-of-a-register.c.
+    // Where it folds a choice of bytes into an instruction that has one, it can take too many:
+    // see test/device/bytes-of-a-register.c.
     {.option = "--offload-opt=-amdgpu-sdwa-peephole=false", .last_clang = 19},
     // And it crashes on a function whose last call goes with the dead code that the back end itself
     // removes, as in an empty loop or behind abort(). So that code and those functions go earlier.
