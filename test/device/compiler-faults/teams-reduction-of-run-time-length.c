@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // clang emits invalid IR for a teams reduction over an array section whose length is not constant.
 // For NVIDIA it refuses one.
-// UNSUPPORTED: passes, nvptx
-// RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s
+// UNSUPPORTED: passes
+// RUN: not %compile -fno-crash-diagnostics 2>&1 | FileCheck %s %if nvptx %{ --check-prefix=NV %}
 // CHECK: PLEASE submit a bug report
 // CHECK: -triple amdgcn
+// NV: requires a variable length array
 #include "check.h"
 
 int main(int argc, char **argv) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // A constant num_threads or thread_limit is met in generic kernels, and in those that wait.
 // REQUIRES: passes
-// There, omp_alloc takes 188 registers, which leave room for 256 lanes.
+// With clang 19 for NVIDIA, omp_alloc takes 188 registers, which leave room for 256 lanes.
 // UNSUPPORTED: nvptx && clang-19
 // RUN: %compile-and-run
 // RUN: %if amdgpu %{ %compile-O0-and-run %} %else %{ %compile -O0 %}

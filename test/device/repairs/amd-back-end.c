@@ -2,10 +2,11 @@
 // At -O0, a value survives a branch that only some lanes take, and an address on the stack a
 // negative offset. At -O2, no load leaves a variable of three bytes, and a function finds the
 // elements of a reduced section that starts far into its array.
-// RUN: %compile -O0 && %t
-// RUN: %offload -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
-// RUN: %compile -Wno-pass-failed && %t
-// REQUIRES: passes, amdgpu
+// DEFINE: %{lengths} = %if nvptx %{ -DCONSTANT_LENGTHS %}
+// RUN: %compile %{lengths} -O0 && %t
+// RUN: %offload %{lengths} -O0 -c %s -o %t.o && %offload -O2 %t.o -o %t && %t
+// RUN: %compile %{lengths} -Wno-pass-failed && %t
+// REQUIRES: passes
 // SWEEP: arch
 // FULL-SWEEP: clang
 #include "check.h"
@@ -46,6 +47,7 @@ static void reduce_far_section(int count) {
     EXPECT_EQ(counts[i], i >= 190 && i < 195 ? 2 : 0);
 }
 
+#ifndef CONSTANT_LENGTHS
 static void reduce_far_section_in_lanes(int count) {
   long counts[5][3] = {0};
 #pragma omp target parallel num_threads(2) map(counts)
@@ -58,12 +60,15 @@ static void reduce_far_section_in_lanes(int count) {
   }
   EXPECT(counts[3][0] == 5 && counts[4][2] == 2);
 }
+#endif
 
 int main(int argc, char **argv) {
   (void)argv;
   reduce_three_bytes(argc + 9);
   reduce_far_section(argc + 9);
+#ifndef CONSTANT_LENGTHS
   reduce_far_section_in_lanes(argc + 9);
+#endif
 
   int marks[4][3] = {0};
 #pragma omp target teams distribute map(marks)
